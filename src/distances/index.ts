@@ -1,0 +1,2 @@
+export * from './euclidean.js';
+export * from './weighted.js';

@@ -1,0 +1,6 @@
+export * from './dct.js';
+export * from './energy.js';
+export * from './mel.js';
+export * from './mfcc.js';
+export * from './spectrum.js';
+export * from './zero-crossings.js';

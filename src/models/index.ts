@@ -1,0 +1,1 @@
+export { GaussianStatistics, type FrameSet, type StatisticsOptions } from './statistics.js';

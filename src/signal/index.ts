@@ -1,0 +1,4 @@
+export { Framer, mapFrames, splitIntoFrames, type FrameListener, type FramingOptions } from './framer.js';
+export { PreEmphasis, preEmphasize } from './pre-emphasis.js';
+export type { Frames, Vector } from './vector.js';
+export { createWindow, type WindowOptions, type WindowShape } from './window.js';
