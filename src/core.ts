@@ -1,0 +1,16 @@
+/**
+ * The detector without a default method, and the interface that a method implements. It holds no weights.
+ * @module speaker-change/core
+ */
+export { detectSpeakerChanges, SpeakerChangeDetector, type DetectorOptions } from './detector/detector.js';
+export type { Detection, DetectorEvents, ScorePoint, Segment, SegmentStart, SpeakerChange } from './events.js';
+export { MAX_RESAMPLING_DELAY, speakerLabel, type Method, type MethodStream, type Reporter } from './method.js';
+export { toMono } from './signal/channels.js';
+export { PcmDecoder, type PcmFormat, type PcmOptions } from './signal/pcm.js';
+export {
+  createEventStream,
+  streamEvents,
+  type AudioChunk,
+  type DetectorEvent,
+  type StreamOptions,
+} from './detector/streams.js';

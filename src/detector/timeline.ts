@@ -1,0 +1,96 @@
+import { describeValue } from '../checks.js';
+import type { DetectorEvents } from '../events.js';
+import type { Reporter } from '../method.js';
+import { StreamClock } from './clock.js';
+
+/** An event that waits to be emitted, with the `settledUntil` that held when it was reported. */
+export interface PendingEvent {
+  name: keyof DetectorEvents;
+  event: DetectorEvents[keyof DetectorEvents];
+  settled: number;
+}
+
+/**
+ * Turns a method's reports into events. Whatever the method says, segments stay in order and no time lies before what
+ * is settled or after what was heard.
+ */
+export class Timeline {
+  readonly clock = new StreamClock();
+  readonly pending: PendingEvent[] = [];
+  /** The method time that the input has reached, for the reports being made now. */
+  heard = 0;
+  /** The next two are method times. */
+  private settled = 0;
+  private boundary = 0;
+  private open?: { start: number; speaker: string };
+  private previous?: string;
+  private finished = false;
+
+  /** Plain functions, so that a method may take them apart. */
+  readonly reporter: Reporter = {
+    start: (time, speaker, confidence) => this.start(time, speaker, confidence),
+    stop: (time) => void this.stop(time),
+    score: (time, value) => this.score(time, value),
+    settle: (time) => this.settle(time),
+  };
+
+  constructor(private readonly wantsScores: () => boolean) {}
+
+  get settledUntil(): number {
+    return this.clock.streamTime(this.settled);
+  }
+
+  /** Closes the open segment, and ignores any later report. */
+  finish(): void {
+    this.stop(this.heard);
+    this.settle(this.heard);
+    this.finished = true;
+  }
+
+  private start(methodTime: number, speaker: string, confidence: number): void {
+    if (typeof speaker !== 'string') {
+      throw new TypeError(`the method must report a string as speaker, got ${describeValue(speaker)}`);
+    }
+    const score = Math.min(1, Math.max(0, reported('confidence', confidence)));
+    const time = this.stop(methodTime);
+    const { previous } = this;
+    if (previous !== undefined && previous !== speaker) {
+      this.queue('change', { time, detectedAt: this.clock.streamTime(this.heard), score, speaker, previous });
+    }
+    this.queue('start', { time, speaker });
+    this.open = { start: time, speaker };
+    this.previous = speaker;
+  }
+
+  /** Returns the stream time of the boundary. */
+  private stop(methodTime: number): number {
+    this.boundary = Math.max(this.boundary, this.confine(methodTime));
+    const end = this.clock.streamTime(this.boundary);
+    if (this.open) this.queue('segment', { start: this.open.start, end, speaker: this.open.speaker });
+    this.open = undefined;
+    return end;
+  }
+
+  private score(methodTime: number, value: number): void {
+    if (!this.wantsScores()) return;
+    this.queue('score', { time: this.clock.streamTime(this.confine(methodTime)), value: reported('score', value) });
+  }
+
+  private settle(methodTime: number): void {
+    this.settled = this.confine(methodTime);
+    this.clock.forget(this.settled);
+  }
+
+  private confine(methodTime: number): number {
+    return Math.max(this.settled, Math.min(this.heard, reported('time', methodTime)));
+  }
+
+  private queue<Name extends keyof DetectorEvents>(name: Name, event: DetectorEvents[Name]): void {
+    if (!this.finished) this.pending.push({ name, event, settled: this.settledUntil });
+  }
+}
+
+function reported(name: string, value: unknown): number {
+  if (typeof value === 'number' && !Number.isNaN(value)) return value;
+  throw new TypeError(`the method must report a number as ${name}, got ${describeValue(value)}`);
+}

@@ -1,0 +1,8 @@
+/**
+ * The detector with its default method, the four methods, formats and transcript labelling.
+ * @module speaker-change
+ */
+export * from './core.js';
+// These three take the place of the core's, in which `method` is required.
+export { detectSpeakerChanges, SpeakerChangeDetector, type DetectorOptions } from './detector/defaults.js';
+export * from './formats/index.js';
