@@ -4,3 +4,5 @@
  */
 export { PauseSegmenter, segmentAtPauses, type PauseOptions, type SoundSegment, type Summary } from './pauses.js';
 export { SpeechGate, type SpeechGateOptions } from './speech-gate.js';
+export * from './peaks.js';
+export * from './thresholds.js';

@@ -1,11 +1,11 @@
-import { checkLength, type Vector } from '../signal/vector.js';
+import { checkFinite, checkLength, squaredDifference, type Vector } from '../signal/vector.js';
 
 /** `Σ (a[j] − b[j])²` between two vectors, such as the means of two segments. */
 export function squaredEuclideanDistance(a: Vector, b: Vector): number {
+  checkFinite('a', a);
+  checkFinite('b', b);
   checkLength('b', b, a.length);
-  let sum = 0;
-  for (let j = 0; j < a.length; j++) sum += (a[j] - b[j]) * (a[j] - b[j]);
-  return sum;
+  return squaredDifference(a, b);
 }
 
 /** The square root of {@link squaredEuclideanDistance}. */

@@ -1,2 +1,6 @@
+export * from './bic.js';
+export * from './clustered.js';
+export * from './cross-likelihood.js';
+export * from './divergence.js';
 export * from './euclidean.js';
 export * from './weighted.js';

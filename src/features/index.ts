@@ -1,5 +1,7 @@
 export * from './dct.js';
 export * from './energy.js';
+export * from './lpc.js';
+export * from './lsp.js';
 export * from './mel.js';
 export * from './mfcc.js';
 export * from './spectrum.js';

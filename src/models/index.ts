@@ -1,1 +1,10 @@
 export { GaussianStatistics, type FrameSet, type StatisticsOptions } from './statistics.js';
+export * from './confidence.js';
+export type { Regularization } from './covariance.js';
+export * from './em.js';
+export * from './gaussian.js';
+export * from './k-means.js';
+export * from './map.js';
+export * from './mixture.js';
+export { loadMixture, MAX_MODEL_FILE_SIZE, ModelFileError, saveMixture } from './mixture-file.js';
+export { createRandom } from './random.js';

@@ -7,7 +7,7 @@ export type Vector = ArrayLike<number>;
 export type Frames = readonly Vector[];
 
 /** Refuses a vector that does not hold exactly `length` values. */
-export function checkLength(name: string, vector: Vector, length: number): void {
+export function checkLength(name: string, vector: ArrayLike<unknown>, length: number): void {
   const actual = (vector as Vector | undefined)?.length;
   if (actual === length) return;
   if (typeof actual !== 'number') throw new TypeError(`${name} must be an array, got ${describeValue(vector)}`);
@@ -36,4 +36,11 @@ export function checkFrames(name: string, frames: Frames): number {
     checkLength(each, frame, frames[0].length);
   }
   return frames[0].length;
+}
+
+/** `Σ (a[j] − b[j])²`, for vectors that are known to be equally long. */
+export function squaredDifference(a: Vector, b: Vector): number {
+  let sum = 0;
+  for (let j = 0; j < a.length; j++) sum += (a[j] - b[j]) * (a[j] - b[j]);
+  return sum;
 }
