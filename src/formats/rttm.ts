@@ -34,7 +34,7 @@ export function parseRttm(text: string, options: RttmOptions = {}): Segment[] {
     const start = parseSeconds('the start', fields[3], line.number);
     const end = start + parseSeconds('the duration', fields[4], line.number);
     const segments = recordings.get(fields[1]) ?? [];
-    segments.push({ start, end, speaker: fields[7] });
+    segments.push({ start, end, speaker: fields[7].normalize() });
     recordings.set(fields[1], segments);
   }
   if (recordings.size <= 1) return [...recordings.values()].flat();

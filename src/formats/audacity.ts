@@ -1,0 +1,39 @@
+import type { Segment } from '../events.js';
+import { FormatError, isComment, parseSeconds, quote, readLines } from './reading.js';
+import { joinLines, toOneLine } from './writing.js';
+
+/** Writes an Audacity label track: a region for each segment. */
+export function formatAudacity(segments: readonly Segment[]): string {
+  return joinLines(
+    segments.map(({ start, end, speaker }) => `${start.toFixed(6)}\t${end.toFixed(6)}\t${toOneLine(speaker)}`),
+  );
+}
+
+/**
+ * Reads an Audacity label track in which each region is named after its speaker. Point labels are notes, and are passed
+ * over. Throws a {@link FormatError} on a bad line.
+ */
+export function parseAudacity(text: string): Segment[] {
+  const segments: Segment[] = [];
+  let firstPoint: number | undefined;
+  for (const line of readLines(text)) {
+    // A backslash starts the frequency range of the label above.
+    if (isComment(line) || line.text.startsWith('\\')) continue;
+    if (!segments.length && /^(?:start|begin)\S*(?: \S+)?\s+(?:end|stop)/i.test(line.text)) continue;
+    const fields = /^(\S+)\s+(\S+)\s*(.*)$/s.exec(line.text);
+    if (!fields || fields[1] === 'SPEAKER') {
+      const hint = fields ? '; an RTTM file must be named *.rttm' : '';
+      throw new FormatError(`expected "start end name", got ${quote(line.text)}${hint}`, line.number);
+    }
+    const start = parseSeconds('the start', fields[1], line.number);
+    const end = parseSeconds('the end', fields[2], line.number);
+    if (end < start) throw new FormatError(`the end, ${end}, is before the start, ${start}`, line.number);
+    if (end === start) firstPoint ??= line.number;
+    else if (fields[3]) segments.push({ start, end, speaker: fields[3].replace(/\s+/g, ' ').normalize() });
+    else throw new FormatError("the label has no text; give it the speaker's name", line.number);
+  }
+  if (firstPoint !== undefined && !segments.length) {
+    throw new FormatError('the file has only point labels; label each turn as a region', firstPoint);
+  }
+  return segments;
+}

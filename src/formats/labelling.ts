@@ -1,0 +1,139 @@
+import { checkNumber, describeValue } from '../checks.js';
+import { firstIndex } from '../evaluation/segments.js';
+import type { DetectorEvents, Segment, SegmentStart } from '../events.js';
+import { type Cue, type LabelledCue, splitCue, type TimedText } from './cue.js';
+import { toTimeline } from './timeline.js';
+
+/** Words in a pause go to the nearer segment, but wait no more than this many seconds for the next one. */
+const LOOK_AHEAD = 2;
+/** Seconds for which a live labeller remembers who spoke. */
+const HISTORY = 3600;
+
+function checkCue(name: string, cue: Cue): void {
+  const check = (path: string, { start, end, text }: TimedText): void => {
+    checkNumber(
+      `${path}.end`,
+      end,
+      checkNumber(`${path}.start`, start, 0, Number.MAX_SAFE_INTEGER),
+      Number.MAX_SAFE_INTEGER,
+    );
+    if (typeof text !== 'string') throw new TypeError(`${path}.text must be a string, got ${describeValue(text)}`);
+  };
+  check(name, cue);
+  cue.words?.forEach((word, index) => check(`${name}.words[${index}]`, word));
+}
+
+/** Who speaks longest within the span; `undefined` if it lies in a pause. */
+function mainSpeaker(timeline: readonly Segment[], { start, end }: TimedText): string | undefined {
+  const seconds = new Map<string, number>();
+  let main: string | undefined;
+  let longest = -1;
+  for (let i = firstIndex(timeline, (segment) => segment.end > start); i < timeline.length; i++) {
+    const segment = timeline[i];
+    if (segment.start >= end && segment.start > start) break;
+    const total = (seconds.get(segment.speaker) ?? 0) + Math.min(end, segment.end) - Math.max(start, segment.start);
+    seconds.set(segment.speaker, total);
+    if (total > longest) [main, longest] = [segment.speaker, total];
+  }
+  return main;
+}
+
+function nearestSpeaker(timeline: readonly Segment[], { start, end }: TimedText): string | null {
+  const index = firstIndex(timeline, (segment) => segment.end > start);
+  const next = timeline.at(index);
+  if (index === 0) return next?.speaker ?? null;
+  const previous = timeline[index - 1];
+  return next && next.start - end < Math.min(LOOK_AHEAD, start - previous.end) ? next.speaker : previous.speaker;
+}
+
+function labelCue<T extends Cue>(cue: T, timeline: readonly Segment[]): (T & LabelledCue)[] {
+  const speakerOf = (span: TimedText): string | null => mainSpeaker(timeline, span) ?? nearestSpeaker(timeline, span);
+  const speakers = cue.words?.map(speakerOf) ?? [];
+  const pieces = splitCue(cue, (index, first) => speakers[index] !== speakers[first]);
+  return pieces.map((piece) => {
+    const voices = new Set(piece.words?.map(speakerOf));
+    return { ...piece, speaker: voices.size === 1 ? [...voices][0] : speakerOf(piece) };
+  });
+}
+
+/**
+ * Gives each cue or word the speaker who talks longest during it, or else the nearest one. A cue with word times is
+ * split where the speaker changes. All text is kept, in its order, and so are any other fields of the cues.
+ */
+export function labelTranscript<T extends Cue>(cues: readonly T[], segments: readonly Segment[]): (T & LabelledCue)[] {
+  if (!Array.isArray(cues)) throw new TypeError(`cues must be an array, got ${describeValue(cues)}`);
+  const timeline = toTimeline(segments);
+  return cues.flatMap((cue: T, index) => {
+    checkCue(`cues[${index}]`, cue);
+    return labelCue(cue, timeline);
+  });
+}
+
+/** What a {@link TranscriptLabeller} needs of a detector. */
+export interface SegmentSource {
+  readonly settledUntil: number;
+  on<Name extends 'start' | 'segment'>(name: Name, listener: (event: DetectorEvents[Name]) => void): unknown;
+  off<Name extends 'start' | 'segment'>(name: Name, listener: (event: DetectorEvents[Name]) => void): unknown;
+}
+
+/**
+ * {@link labelTranscript} for one live stream. Words may arrive before or after their audio; each is held until its
+ * speaker is certain, so no label is taken back. Create it before the detector gets audio.
+ */
+export class TranscriptLabeller<T extends Cue = Cue> {
+  private readonly source: SegmentSource;
+  /** The last segment is endless while it is open. */
+  private readonly timeline: Segment[] = [];
+  private readonly waiting: T[] = [];
+  private ended = false;
+
+  constructor(detector: SegmentSource) {
+    this.source = detector;
+    detector.on('start', this.onStart);
+    detector.on('segment', this.onSegment);
+  }
+
+  /** Takes the next word or cue, timed on the detector's clock. */
+  push(cue: T): void {
+    if (this.ended) throw new Error('push() after end(): make a new TranscriptLabeller for a new stream');
+    checkCue('cue', cue);
+    this.waiting.push({ ...cue });
+  }
+
+  /** The cues whose speakers have become certain, in order of arrival. Call it after pushing audio or words. */
+  flush(): (T & LabelledCue)[] {
+    const unsettled = this.waiting.findIndex((cue) => !this.ended && !this.isSettled(cue));
+    const ready = this.waiting.splice(0, unsettled < 0 ? this.waiting.length : unsettled);
+    return ready.flatMap((cue) => labelCue(cue, this.timeline));
+  }
+
+  /** Stops listening, and returns all the cues that still wait. Call it after the detector's `end()`. */
+  end(): (T & LabelledCue)[] {
+    this.ended = true;
+    this.source.off('start', this.onStart);
+    this.source.off('segment', this.onSegment);
+    return this.flush();
+  }
+
+  private isSettled(cue: Cue): boolean {
+    const { settledUntil } = this.source;
+    const lastEnd = this.timeline.at(-1)?.end ?? -Infinity;
+    return [cue, ...(cue.words ?? [])].every(({ start, end }) => {
+      // In a pause, a segment that has yet to start could still be the nearer one.
+      const wait = Math.max(0, Math.min(LOOK_AHEAD, start - lastEnd));
+      return settledUntil > end + wait;
+    });
+  }
+
+  private readonly onStart = ({ time, speaker }: SegmentStart): void => {
+    const { timeline } = this;
+    const forgetBefore = Math.min(time, this.waiting.at(0)?.start ?? time) - HISTORY;
+    while (timeline.length > 1 && timeline[0].end < forgetBefore) timeline.shift();
+    timeline.push({ start: time, end: Infinity, speaker });
+  };
+
+  private readonly onSegment = (segment: Segment): void => {
+    if (this.timeline.at(-1)?.end === Infinity) this.timeline.pop();
+    this.timeline.push({ ...segment });
+  };
+}

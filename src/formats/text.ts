@@ -1,0 +1,44 @@
+import type { Detection, Segment } from '../events.js';
+import { joinWords, type LabelledCue } from './cue.js';
+import { formatClock, joinLines, toOneLine } from './writing.js';
+
+/** A table for people to read, with a row for each turn. Every row after the first starts at a change. */
+export function formatText({ changes, segments }: Detection): string {
+  const turns: Segment[] = [];
+  for (const segment of segments) {
+    const turn = turns.at(-1);
+    if (turn?.speaker === segment.speaker) turn.end = segment.end;
+    else turns.push({ ...segment });
+  }
+  if (!turns.length) return 'No speech found.\n';
+  const scores = new Map(changes.map(({ time, score }) => [time, score.toFixed(2)]));
+  const rows = turns.map(({ start, end, speaker }) => [
+    formatClock(start),
+    formatClock(end),
+    scores.get(start) ?? '-',
+    toOneLine(speaker),
+  ]);
+  const width = rows[rows.length - 1][1].length;
+  return joinLines(
+    [['start', 'end', 'score', 'speaker'], ...rows].map(([start, end, score, speaker]) =>
+      [start.padEnd(width), end.padEnd(width), score.padEnd(5), speaker].join('  '),
+    ),
+  );
+}
+
+/** A transcript for people to read, with a line for each turn. */
+export function formatTranscriptText(cues: readonly LabelledCue[]): string {
+  const turns: LabelledCue[][] = [];
+  for (const cue of cues) {
+    const turn = turns.at(-1);
+    if (turn?.[0].speaker === cue.speaker) turn.push(cue);
+    else turns.push([cue]);
+  }
+  return joinLines(
+    turns.map((turn) => {
+      const { start, speaker } = turn[0];
+      const words = joinWords(turn.map(({ text }) => text.trim()));
+      return toOneLine(`[${formatClock(start)}] ${speaker === null ? '' : `${speaker}: `}${words}`);
+    }),
+  );
+}
