@@ -7,3 +7,10 @@ export * from './core.js';
 export { detectSpeakerChanges, SpeakerChangeDetector, type DetectorOptions } from './detector/defaults.js';
 export * from './formats/index.js';
 export { bic, type BicMethodOptions } from './methods/bic.js';
+export {
+  loadBackgroundModels,
+  ModelFileError,
+  saveBackgroundModels,
+  type BackgroundModels,
+} from './methods/ubm-models.js';
+export * from './methods/ubm-training.js';

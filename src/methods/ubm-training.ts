@@ -1,0 +1,118 @@
+import { checkInteger, checkNumber, checkOptions } from '../checks.js';
+import { trainMixture, type TrainingProgress } from '../models/em.js';
+import { MAX_COMPONENTS, type Mixture } from '../models/mixture.js';
+import { createRandom, reservoirSlot } from '../models/random.js';
+import { Framer } from '../signal/framer.js';
+import { checkSamples } from '../signal/samples.js';
+import type { Frames } from '../signal/vector.js';
+import {
+  createExtractor,
+  DIMENSIONS,
+  type Feature,
+  FEATURES,
+  FRAME_LENGTH,
+  FRAME_SECONDS,
+  FrontEnd,
+  UBM_SAMPLE_RATE,
+} from './ubm-front-end.js';
+import type { BackgroundModels } from './ubm-models.js';
+
+export { UBM_SAMPLE_RATE };
+
+/** Mono audio at {@link UBM_SAMPLE_RATE}: whole, or in chunks. */
+export type TrainingRecording = Float32Array | Iterable<Float32Array> | AsyncIterable<Float32Array>;
+
+/** The seconds of audio read so far; after that, the iterations of each feature's mixture. */
+export type BackgroundTrainingProgress =
+  { stage: 'reading'; seconds: number } | ({ stage: 'lsp' | 'mfcc' } & TrainingProgress);
+
+export interface BackgroundTrainingOptions {
+  /** Gaussians in each mixture. Default 64. */
+  components?: number;
+  /** The most EM iterations for each. Default 20. */
+  iterations?: number;
+  /** Hours of speech to hold, at 15 MB each. Of more than this, an even sample is kept. Default 13. */
+  maxHours?: number;
+  /** Default 1. */
+  seed?: number;
+  onProgress?: (progress: BackgroundTrainingProgress) => void;
+}
+
+const BATCH_FRAMES = 4096;
+/** With fewer frames for each component, a mixture learns its data by heart. */
+const MIN_FRAMES_PER_COMPONENT = 10;
+
+/** The features of many frames, in batches that are allocated as they fill. */
+class FrameStore {
+  private readonly batches: Float32Array[] = [];
+  private count = 0;
+
+  constructor(private readonly dimension: number) {}
+
+  set(slot: number, values: Float64Array): void {
+    const batch = (this.batches[Math.floor(slot / BATCH_FRAMES)] ??= new Float32Array(BATCH_FRAMES * this.dimension));
+    batch.set(values, (slot % BATCH_FRAMES) * this.dimension);
+    this.count = Math.max(this.count, slot + 1);
+  }
+
+  *read(): Iterable<Frames> {
+    const { dimension } = this;
+    const values = new Float64Array(BATCH_FRAMES * dimension);
+    const frames = Array.from({ length: BATCH_FRAMES }, (_, i) => values.subarray(i * dimension, (i + 1) * dimension));
+    for (const [index, batch] of this.batches.entries()) {
+      values.set(batch);
+      yield frames.slice(0, this.count - index * BATCH_FRAMES);
+    }
+  }
+}
+
+/**
+ * Trains the two background models of `ubm()` on speech from many voices. Each recording is read once, its silence is
+ * dropped, and no labels are needed. The same audio and seed give the same models.
+ */
+export async function trainBackgroundModels(
+  recordings: Iterable<TrainingRecording> | AsyncIterable<TrainingRecording>,
+  options: BackgroundTrainingOptions = {},
+): Promise<BackgroundModels> {
+  checkOptions('trainBackgroundModels', options, ['components', 'iterations', 'maxHours', 'seed', 'onProgress']);
+  const { seed = 1, onProgress } = options;
+  const components = checkInteger('components', options.components ?? 64, 1, MAX_COMPONENTS);
+  const iterations = checkInteger('iterations', options.iterations ?? 20, 1, 1e6);
+  const needed = components * MIN_FRAMES_PER_COMPONENT;
+  const hours = checkNumber('maxHours', options.maxHours ?? 13, (needed * FRAME_SECONDS) / 3600, 1000);
+  const capacity = Math.round((hours * 3600) / FRAME_SECONDS);
+  const random = createRandom(seed);
+  const features = FEATURES.map((name) => {
+    const dimension = DIMENSIONS[name];
+    return { extract: createExtractor(name), values: new Float64Array(dimension), store: new FrameStore(dimension) };
+  });
+
+  let speechFrames = 0;
+  let samples = 0;
+  for await (const recording of recordings) {
+    const frontEnd = new FrontEnd();
+    const framer = new Framer({ frameLength: FRAME_LENGTH }, (frame) => {
+      const slot = frontEnd.push(frame) ? reservoirSlot(speechFrames++, capacity, random) : -1;
+      if (slot >= 0)
+        for (const { extract, values, store } of features) store.set(slot, extract(frontEnd.frame, values));
+    });
+    for await (const chunk of ArrayBuffer.isView(recording) ? [recording] : recording) {
+      framer.push(checkSamples('each chunk of a recording', chunk));
+      samples += chunk.length;
+      onProgress?.({ stage: 'reading', seconds: samples / UBM_SAMPLE_RATE });
+    }
+  }
+  if (speechFrames < needed) {
+    const [least, found] = [needed, speechFrames].map((frames) => (frames * FRAME_SECONDS).toFixed(1));
+    throw new RangeError(`${components} components need at least ${least} s of speech, but the audio holds ${found} s`);
+  }
+
+  const train = (stage: Feature): Mixture =>
+    trainMixture(() => features[FEATURES.indexOf(stage)].store.read(), {
+      components,
+      iterations,
+      seed,
+      onProgress: (progress) => onProgress?.({ stage, ...progress }),
+    });
+  return { lsp: train('lsp'), mfcc: train('mfcc') };
+}
