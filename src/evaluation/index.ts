@@ -16,3 +16,20 @@ export {
   toRates,
 } from './rates.js';
 export type { ChangeRates, Counts, EvaluationOptions, MatchOptions, Rates } from './rates.js';
+export {
+  countSegmentPurity,
+  countSpeakerPurity,
+  toPurityRates,
+  type PurityCounts,
+  type PurityRates,
+} from './purity.js';
+export { calibrateThreshold, labelTransitions, soleSpeakers, transitionCurve } from './transitions.js';
+export type { Transition, TransitionPoint } from './transitions.js';
+export { bestPoint, thresholdCurve, type CurveOptions, type CurvePoint, type ScoredRecording } from './curves.js';
+export { calibrateSensitivity, compareMethods } from './calibration.js';
+export type {
+  CalibrationOptions,
+  LabelledRecording,
+  LabelledRecordings,
+  SensitivityCalibration,
+} from './calibration.js';

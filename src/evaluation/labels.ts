@@ -1,7 +1,7 @@
 import { checkNumber } from '../checks.js';
 import type { Segment } from '../events.js';
 import { bestAssignmentWeight } from './assignment.js';
-import { firstIndex, forEachOverlap, joinSegments, orderSegments } from './segments.js';
+import { firstIndex, joinSegments, orderSegments, sharedTime } from './segments.js';
 
 /** The parts of the diarization error rate. Counts add up across recordings. */
 export interface LabelCounts {
@@ -83,14 +83,9 @@ export function countLabelErrors(
       0,
     ),
   );
-  const shared = new Map<string, Map<string, number>>();
-  forEachOverlap(truth, guess, (a, b, frames) => {
-    const row = shared.get(a.speaker) ?? new Map<string, number>();
-    shared.set(a.speaker, row.set(b.speaker, (row.get(b.speaker) ?? 0) + frames));
-  });
   const { most, speech, extra } = sumVoices(truth, guess);
   return {
-    errorSeconds: (most - bestAssignmentWeight([...shared.values()])) * FRAME_SECONDS,
+    errorSeconds: (most - bestAssignmentWeight(sharedTime(truth, guess))) * FRAME_SECONDS,
     speechSeconds: speech * FRAME_SECONDS,
     extraSeconds: extra * FRAME_SECONDS,
   };

@@ -68,3 +68,13 @@ export function forEachOverlap(
   sweep(first, second, false);
   sweep(second, first, true);
 }
+
+/** For each label of `first` that meets any, the time that it shares with the labels of `second`. */
+export function sharedTime(first: readonly Segment[], second: readonly Segment[]): Map<string, number>[] {
+  const rows = new Map<string, Map<string, number>>();
+  forEachOverlap(first, second, (a, b, length) => {
+    const row = rows.get(a.speaker) ?? new Map<string, number>();
+    rows.set(a.speaker, row.set(b.speaker, (row.get(b.speaker) ?? 0) + length));
+  });
+  return [...rows.values()];
+}
