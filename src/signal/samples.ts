@@ -6,7 +6,7 @@ const LOUDEST = 2 ** 32;
 /** Refuses all but a `Float32Array` of finite numbers. Returns it, or a clipped copy if arithmetic on it could overflow. */
 export function checkSamples(name: string, value: unknown): Float32Array {
   // The tag also knows arrays from other realms, such as frames and test sandboxes.
-  if (!(value instanceof Float32Array) && describeValue(value) !== 'Float32Array') {
+  if (!(value instanceof Float32Array || (ArrayBuffer.isView(value) && describeValue(value) === 'Float32Array'))) {
     const remedy = ArrayBuffer.isView(value) ? '; PcmDecoder converts integers and bytes' : '';
     throw new TypeError(`${name} must be a Float32Array of mono samples, got ${describeValue(value)}${remedy}`);
   }
