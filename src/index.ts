@@ -14,3 +14,4 @@ export {
   type BackgroundModels,
 } from './methods/ubm-models.js';
 export * from './methods/ubm-training.js';
+export { weighted, type WeightedDistance, type WeightedOptions } from './methods/weighted.js';

@@ -6,3 +6,5 @@ export { PauseSegmenter, segmentAtPauses, type PauseOptions, type SoundSegment, 
 export { SpeechGate, type SpeechGateOptions } from './speech-gate.js';
 export * from './peaks.js';
 export * from './thresholds.js';
+export { classifySound, measureSound, soundMeasures, SoundMeter } from './sound-class.js';
+export type { SoundClass, SoundClassOptions, SoundMeasures, SoundMeterOptions } from './sound-class.js';
