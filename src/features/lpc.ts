@@ -13,10 +13,26 @@ export function autocorrelation(frame: Vector, maxLag: number, out?: Float64Arra
   const lags = checkInteger('maxLag', maxLag, 0, 2 ** 20) + 1;
   const sums = out ?? new Float64Array(lags);
   checkLength('out', sums, lags);
-  for (let lag = 0; lag < lags; lag++) {
-    let sum = 0;
-    for (let n = lag; n < frame.length; n++) sum += frame[n] * frame[n - lag];
-    sums[lag] = sum;
+  // Four lags at a time, since they share their samples and a single running sum would wait on itself.
+  for (let lag = 0; lag < lags; lag += 4) {
+    let sum0 = 0,
+      sum1 = 0,
+      sum2 = 0,
+      sum3 = 0;
+    for (let n = lag, past1 = 0, past2 = 0, past3 = 0; n < frame.length; n++) {
+      const past0 = frame[n - lag];
+      sum0 += frame[n] * past0;
+      sum1 += frame[n] * past1;
+      sum2 += frame[n] * past2;
+      sum3 += frame[n] * past3;
+      past3 = past2;
+      past2 = past1;
+      past1 = past0;
+    }
+    sums[lag] = sum0;
+    if (lag + 1 < lags) sums[lag + 1] = sum1;
+    if (lag + 2 < lags) sums[lag + 2] = sum2;
+    if (lag + 3 < lags) sums[lag + 3] = sum3;
   }
   return sums;
 }

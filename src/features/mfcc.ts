@@ -66,7 +66,7 @@ function createCepstrumMatrix(options: MfccOptions, bands: number): Float64Array
 export function createMfcc(options: MfccOptions): FeatureExtractor {
   checkOptions('createMfcc', options, MFCC_OPTIONS);
   const { sampleRate, minHz, maxHz, bands = 26, melScale: scale, melNormalization: normalization } = options;
-  const frameLength = checkInteger('frameLength', options.frameLength, 2, 2 ** 20);
+  const frameLength = checkInteger('frameLength', options.frameLength, 4, 2 ** 20);
   const fftSize = options.fftSize ?? 2 ** Math.ceil(Math.log2(frameLength));
   const bank = createMelFilterBank({ sampleRate, fftSize, bands, minHz, maxHz, scale, normalization });
   const spectrum = createPowerSpectrum(createWindow(options.window ?? 'hamming', frameLength), fftSize);
