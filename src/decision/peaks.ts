@@ -23,9 +23,24 @@ export interface Peak {
   threshold: number;
 }
 
-function openThreshold(name: string, threshold: Threshold): Pick<DynamicThreshold, 'value' | 'push'> {
-  if (typeof threshold === 'object') return new DynamicThreshold(threshold);
-  return { value: checkNumber(name, threshold, -Infinity, Infinity), push: () => {} };
+function checkThreshold(name: string, threshold: Threshold): Threshold {
+  if (typeof threshold !== 'object') return checkNumber(name, threshold, -Infinity, Infinity);
+  checkOptions(name, threshold, ['factor', 'history']);
+  checkNumber(`${name}.factor`, threshold.factor, 0, 1000);
+  return threshold;
+}
+
+/** Checks both thresholds, and fills in their defaults. */
+export function resolveThresholds(options: PeakOptions): Required<PeakOptions> {
+  const threshold = checkThreshold('threshold', options.threshold ?? { factor: 1.8 });
+  const rise = options.rise ?? (typeof threshold === 'number' ? 0 : { ...threshold, factor: 1.2 });
+  return { threshold, rise: checkThreshold('rise', rise) };
+}
+
+type RunningThreshold = Pick<DynamicThreshold, 'value' | 'push'>;
+
+function openThreshold(threshold: Threshold): RunningThreshold {
+  return typeof threshold === 'number' ? { value: threshold, push: () => {} } : new DynamicThreshold(threshold);
 }
 
 /**
@@ -33,20 +48,17 @@ function openThreshold(name: string, threshold: Threshold): Pick<DynamicThreshol
  * `D[i] > D[i + 1]` and `D[i] > Th[i]`. `leftMin[i]` is the foot of the rise that leads to `i`.
  */
 export class PeakDetector {
-  private readonly threshold: ReturnType<typeof openThreshold>;
-  private readonly rise: ReturnType<typeof openThreshold>;
+  private readonly threshold: RunningThreshold;
+  private readonly rise: RunningThreshold;
   private index = -1;
   private latest = Infinity;
   private leftMinimum = Infinity;
 
   constructor(options: PeakOptions = {}) {
     checkOptions('peak detection', options, ['threshold', 'rise']);
-    const threshold = options.threshold ?? { factor: 1.8 };
-    this.threshold = openThreshold('threshold', threshold);
-    this.rise = openThreshold(
-      'rise',
-      options.rise ?? (typeof threshold === 'number' ? 0 : { ...threshold, factor: 1.2 }),
-    );
+    const { threshold, rise } = resolveThresholds(options);
+    this.threshold = openThreshold(threshold);
+    this.rise = openThreshold(rise);
   }
 
   /** Takes the next value, and returns the value before it if that has now proved to be a peak. */

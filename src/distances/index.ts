@@ -3,4 +3,5 @@ export * from './clustered.js';
 export * from './cross-likelihood.js';
 export * from './divergence.js';
 export * from './euclidean.js';
+export * from './supervector.js';
 export * from './weighted.js';

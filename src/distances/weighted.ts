@@ -1,6 +1,9 @@
 import { checkNumber } from '../checks.js';
+import { sigmoid } from '../models/sigmoid.js';
 import { type FrameSet, type GaussianStatistics, toStatistics } from '../models/statistics.js';
 import { checkLength } from '../signal/vector.js';
+
+export { sigmoid };
 
 const DIAGONAL = { covariance: 'diagonal' } as const;
 /** Keeps the ratios finite where both segments are constant. */
@@ -21,11 +24,6 @@ export function mahalanobisDistance(first: FrameSet, second: FrameSet): number {
   let sum = 0;
   for (let j = 0; j < a.dimension; j++) sum += (a.mean[j] - b.mean[j]) ** 2 / withinVariance(a, b, j);
   return sum;
-}
-
-/** The logistic function `1 / (1 + exp(−x))`. */
-export function sigmoid(x: number): number {
-  return 1 / (1 + Math.exp(-x));
 }
 
 /**

@@ -13,6 +13,8 @@ export const FRAME_SECONDS = 0.025;
 export type Feature = 'lsp' | 'mfcc';
 export const FEATURES: readonly Feature[] = ['lsp', 'mfcc'];
 export const DIMENSIONS: Readonly<Record<Feature, number>> = { lsp: 10, mfcc: 16 };
+/** About a thousandth of each feature's least variance in speech, so that steady tones do not give huge distances. */
+export const MIN_VARIANCE: Readonly<Record<Feature, number>> = { lsp: 1e-5, mfcc: 1e-3 };
 
 /** Decibels by which speech must pass the noise floor. */
 const GATE_MARGIN_DB = 9;

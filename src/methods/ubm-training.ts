@@ -29,7 +29,7 @@ export type BackgroundTrainingProgress =
 export interface BackgroundTrainingOptions {
   /** Gaussians in each mixture. Default 64. */
   components?: number;
-  /** The most EM iterations for each. Default 20. */
+  /** The most EM iterations for each. Default 15. */
   iterations?: number;
   /** Hours of speech to hold, at 15 MB each. Of more than this, an even sample is kept. Default 13. */
   maxHours?: number;
@@ -77,7 +77,7 @@ export async function trainBackgroundModels(
   checkOptions('trainBackgroundModels', options, ['components', 'iterations', 'maxHours', 'seed', 'onProgress']);
   const { seed = 1, onProgress } = options;
   const components = checkInteger('components', options.components ?? 64, 1, MAX_COMPONENTS);
-  const iterations = checkInteger('iterations', options.iterations ?? 20, 1, 1e6);
+  const iterations = checkInteger('iterations', options.iterations ?? 15, 1, 1e6);
   const needed = components * MIN_FRAMES_PER_COMPONENT;
   const hours = checkNumber('maxHours', options.maxHours ?? 13, (needed * FRAME_SECONDS) / 3600, 1000);
   const capacity = Math.round((hours * 3600) / FRAME_SECONDS);

@@ -3,7 +3,7 @@ import { createMixtureScorer, type Mixture } from './mixture.js';
 import { GaussianStatistics } from './statistics.js';
 
 /** Smaller shares of a frame change no estimate, and most shares are smaller. */
-const MIN_POSTERIOR = 1e-10;
+const MIN_POSTERIOR = 1e-8;
 
 export interface Expectation {
   /** The frames that each component accounts for, weighted by its posterior probability. */

@@ -4,7 +4,7 @@ export type { Regularization } from './covariance.js';
 export * from './em.js';
 export * from './gaussian.js';
 export * from './k-means.js';
-export * from './map.js';
+export { adaptMixture, type AdaptationOptions } from './map.js';
 export * from './mixture.js';
 export { loadMixture, MAX_MODEL_FILE_SIZE, ModelFileError, saveMixture } from './mixture-file.js';
 export { createRandom } from './random.js';

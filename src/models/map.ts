@@ -8,13 +8,18 @@ export interface AdaptationOptions {
   relevance?: number;
 }
 
+/** Checks the options, and returns the relevance. */
+export function resolveRelevance(options: AdaptationOptions): number {
+  checkOptions('MAP adaptation', options, ['relevance']);
+  return checkNumber('relevance', options.relevance ?? 16, 0, 1e9);
+}
+
 /**
  * Maximum a posteriori (MAP) adaptation: a new mixture whose means have moved toward the frames. A mean `μ` becomes
  * `(n·x + r·μ) / (n + r)`, for the soft count `n` and soft mean `x` of its frames. Weights and variances stay.
  */
 export function adaptMixture(mixture: Mixture, frames: Frames, options: AdaptationOptions = {}): Mixture {
-  checkOptions('MAP adaptation', options, ['relevance']);
-  const relevance = checkNumber('relevance', options.relevance ?? 16, 0, Infinity);
+  const relevance = resolveRelevance(options);
   checkFrames('frames', frames);
   const means = expectation(mixture, [frames]).components.map(({ count, mean }, k) => {
     const share = count && count / (count + relevance);
