@@ -5,12 +5,12 @@ import { forEachOverlap, joinSegments, orderSegments, sharedTime } from './segme
 
 /** The parts of purity and coverage, in seconds. Counts add up across recordings. */
 export interface PurityCounts {
-  /** Time that each found unit shares with the true unit that it overlaps most, and all found time. */
+  /** Time that each found unit shares with the true unit that it overlaps most. */
   pureSeconds: number;
-  foundSeconds: number;
-  /** Time that each true unit shares with the found unit that it overlaps most, and all true time. */
+  /** Time that each true unit shares with the found unit that it overlaps most. */
   coveredSeconds: number;
-  trueSeconds: number;
+  /** Time that found and true units share at all. */
+  sharedSeconds: number;
 }
 
 /** Missed changes lower `purity`, and false ones lower `coverage`. Each is 1 where there is nothing to measure. */
@@ -19,13 +19,14 @@ export interface PurityRates {
   coverage: number;
 }
 
-function duration(segments: readonly Segment[]): number {
-  return sum(segments, ({ start, end }) => end - start);
-}
-
-/** Over the labels of `first`, the time that each shares with its best match in `second`. */
-function bestShared(first: readonly Segment[], second: readonly Segment[]): number {
-  return sum(sharedTime(first, second), (row) => [...row.values()].reduce((a, b) => Math.max(a, b), 0));
+function countPurity(truth: readonly Segment[], found: readonly Segment[]): PurityCounts {
+  const [byFound, byTruth] = [sharedTime(found, truth), sharedTime(truth, found)];
+  const largest = (row: Map<string, number>): number => [...row.values()].reduce((a, b) => Math.max(a, b));
+  return {
+    pureSeconds: sum(byFound, largest),
+    coveredSeconds: sum(byTruth, largest),
+    sharedSeconds: sum(byTruth, (row) => sum([...row.values()], Number)),
+  };
 }
 
 /** The pieces of `speech` between successive boundaries of `segments`, each with a label of its own. */
@@ -57,31 +58,19 @@ export function countSegmentPurity(
   );
   const truth = partition(turns, speech);
   const found = partition(orderSegments('hypothesis', hypothesis), speech);
-  return {
-    pureSeconds: bestShared(found, truth),
-    foundSeconds: duration(found),
-    coveredSeconds: bestShared(truth, found),
-    trueSeconds: duration(found),
-  };
+  return countPurity(truth, found);
 }
 
 /** Purity and coverage of the labels: how far a label holds one voice, and a voice has one label. */
 export function countSpeakerPurity(reference: readonly Segment[], hypothesis: readonly Segment[]): PurityCounts {
   const truth = joinSegments(orderSegments('reference', reference), 0);
   const found = joinSegments(orderSegments('hypothesis', hypothesis), 0);
-  return {
-    pureSeconds: bestShared(found, truth),
-    foundSeconds: duration(found),
-    coveredSeconds: bestShared(truth, found),
-    trueSeconds: duration(truth),
-  };
+  return countPurity(truth, found);
 }
 
 /** Adds the counts of one or more recordings, and divides them. */
 export function toPurityRates(counts: readonly PurityCounts[]): PurityRates {
-  const rate = (part: keyof PurityCounts, whole: keyof PurityCounts): number => {
-    const total = sum(counts, (count) => count[whole]);
-    return total ? sum(counts, (count) => count[part]) / total : 1;
-  };
-  return { purity: rate('pureSeconds', 'foundSeconds'), coverage: rate('coveredSeconds', 'trueSeconds') };
+  const shared = sum(counts, (count) => count.sharedSeconds);
+  const rate = (part: keyof PurityCounts): number => (shared ? sum(counts, (count) => count[part]) / shared : 1);
+  return { purity: rate('pureSeconds'), coverage: rate('coveredSeconds') };
 }

@@ -21,12 +21,14 @@ export function parseRttm(text: string, options: RttmOptions = {}): Segment[] {
   const recordings = new Map<string, Segment[]>();
   for (const line of readLines(text)) {
     if (isComment(line)) continue;
-    const fields = line.text.replace(/\s(?:#|;;)\s.*/, '').split(/\s+/, 12);
+    const fields = line.text.split(/\s+/, 12);
+    const comment = fields.findIndex((field, index) => index > 8 && /^[#;]/.test(field));
+    if (comment > 0) fields.length = comment;
     if (OTHER_TYPES.test(fields[0])) continue;
     if (fields[0].toUpperCase() !== 'SPEAKER') {
       throw new FormatError(`an RTTM line starts with SPEAKER, got ${quote(line.text)}`, line.number);
     }
-    const isSpare = (field: string): boolean => /^(?:<NA>|)$/i.test(field) || isNumber(field);
+    const isSpare = (field: string): boolean => field.toUpperCase() === '<NA>' || isNumber(field);
     if (fields.length < 8 || fields.length > 10 || !fields.slice(8).every(isSpare)) {
       const hint = fields.length < 8 ? `it has only ${fields.length} fields` : 'is there a space in a name?';
       throw new FormatError(`expected "SPEAKER file 1 start duration <NA> <NA> name <NA> <NA>"; ${hint}`, line.number);

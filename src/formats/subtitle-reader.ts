@@ -15,7 +15,7 @@ const ENTITIES = new Map(Object.entries({
 function isTiming(line: Line | undefined): boolean {
   const head = line?.text.slice(0, 80) ?? '';
   return (
-    /^[\d:.,\s-]*-->[\d:.,\s-]*$|^\d+:\d\d[\d:.,]*\s*-->|^\d+:[\d:]+[.,]\d{3}\W+\d+:\d\d/.test(head) ||
+    /^[\d:.,\s-]*-->[\d:.,\s-]*$|^\d+:\d\d[\d:.,]*\s*-->|^\d+:[\d:]+[.,]\d{3}[^\w\u2060]+\d+:\d\d/.test(head) ||
     (head.includes('-->') && /\d:\d\d[.,:]\d/.test(head))
   );
 }

@@ -24,13 +24,20 @@ function defuseSrt(line: string): string {
   return line.replace(/<(?=[a-z/!?]|[^<>]*>)|\{(?=\\|[a-z]:)|\\(?=[Nnh])|-(?=>)/gi, '$&\u2060');
 }
 
+/** By number, because ffmpeg takes a named reference, a brace or a backslash for the end of the tag. */
+function escapeVoice(name: string): string {
+  return toOneLine(name)
+    .trim()
+    .replace(/[&<>{}\\]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
 /** Writes WebVTT with a voice tag on each cue. A segment, which has no words, shows its speaker's name. */
 export function formatVtt(subtitles: readonly Subtitle[]): string {
   const blocks = subtitles.map((subtitle) => {
     const text = linesOf('text' in subtitle ? subtitle.text : subtitle.speaker)
       .map(escapeMarkup)
       .join('\n');
-    const voice = escapeMarkup(subtitle.speaker ?? '').trim();
+    const voice = escapeVoice(subtitle.speaker ?? '');
     return `\n${timing(subtitle)}\n${voice ? `<v ${voice}>${text}</v>` : text}\n`;
   });
   return `WEBVTT\n${blocks.join('')}`;

@@ -79,7 +79,7 @@ function scorePanel(scores: readonly ScorePoint[], x: Scale): Panel {
   const height = 72;
   const points = scores.filter(({ value }) => Number.isFinite(value));
   const low = points.reduce((least, { value }) => Math.min(least, value), 0);
-  const high = points.reduce((most, { value }) => Math.max(most, value), low) || (low < 0 ? 0 : 1);
+  const high = points.reduce((most, { value }) => Math.max(most, value), 0) || (low < 0 ? 0 : 1);
   const curve = points.map(({ time, value }) => [x(time), (height * (high - value)) / (high - low)] as const);
   const parts = [
     polyline(curve, { stroke: '#0077bb', 'stroke-width': 1.3 }),

@@ -1,0 +1,91 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { countErrors, countSegmentPurity, countSpeakerPurity, evaluate } from '../../src/evaluation/index.js';
+import { ratesBySet, toPurityRates } from '../../src/evaluation/index.js';
+import { formatRttm, parseRttm } from '../../src/formats/index.js';
+import { hasShared, sharedDir } from '../shared.js';
+import fixtures from './fixtures/reference.json';
+import { anyLabels, segments } from './helpers.js';
+
+const cases = fixtures.map((fixture) => ({
+  ...fixture,
+  reference: segments(...(fixture.reference as never[])),
+  hypothesis: segments(...(fixture.hypothesis as never[])),
+}));
+
+describe('stored reference values', () => {
+  test("counts equal the scorer's to the last digit", () => {
+    for (const { reference, hypothesis, tolerance, minTurn, counts, offsets } of cases) {
+      const [hits, falseAlarms, trueChanges, errorSeconds, speechSeconds, extraSeconds] = counts;
+      expect(countErrors(reference, hypothesis, { tolerance, minTurn })).toEqual({
+        hits,
+        falseAlarms,
+        trueChanges,
+        offsets,
+        errorSeconds,
+        speechSeconds,
+        extraSeconds,
+      });
+    }
+  });
+
+  test("DER is pyannote.metrics', but for the 10 ms frames", () => {
+    for (const { reference, hypothesis, pyannote } of cases) {
+      expect(evaluate(reference, hypothesis).der).toBeCloseTo(pyannote.der, 1.7);
+    }
+  });
+
+  test.each([
+    ['segment', countSegmentPurity],
+    ['speaker', countSpeakerPurity],
+  ] as const)("%s purity and coverage are pyannote.metrics'", (kind, count) => {
+    for (const { reference, hypothesis, pyannote } of cases) {
+      const [purity, coverage] = pyannote[kind].map((value) => expect.closeTo(value, 9));
+      expect(toPurityRates([count(reference, hypothesis)])).toEqual({ purity, coverage });
+    }
+  });
+});
+
+const canScore = hasShared && spawnSync('python3', ['-c', 'import numpy, scipy']).status === 0;
+
+describe.skipIf(!canScore)('score.py, run now', () => {
+  test('gives the same table on real labels and on random ones', () => {
+    const root = mkdtempSync(join(tmpdir(), 'score-'));
+    onTestFinished(() => rmSync(root, { recursive: true }));
+    const real = readdirSync(`${sharedDir}/eval`, { recursive: true, encoding: 'utf8' })
+      .filter((path) => path.endsWith('.rttm'))
+      .sort()
+      .map((path) => ({ path, labels: parseRttm(readFileSync(`${sharedDir}/eval/${path}`, 'utf8')) }));
+    const random = [5, 250].flatMap((step) => fc.sample(anyLabels(step), 150));
+    const references = [...real, ...random.map((labels, i) => ({ path: `random${i % 30}/${i}.rttm`, labels }))];
+    const save = (path: string, text: string) => {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), text);
+      return parseRttm(text);
+    };
+    const { sets, mean } = ratesBySet(
+      references.map(({ path, labels }, index) => {
+        const guess = labels.map(({ start, end, speaker }, i) => ({
+          start: start + (i % 4) * 0.25,
+          end: end + 0.755,
+          speaker: i % 3 ? speaker : `x${i % 7}`,
+        }));
+        const hypothesis = save(`hyp/${basename(path)}`, formatRttm(index % 2 ? guess : random[index % 300]));
+        return { set: dirname(path), counts: countErrors(save(`ref/${path}`, formatRttm(labels)), hypothesis) };
+      }),
+    );
+    const args = [`${sharedDir}/tools/score.py`, `${root}/ref`, `${root}/hyp`, '--json'];
+    const table = JSON.parse(execFileSync('python3', args, { encoding: 'utf8' }));
+    expect(Object.keys(table)).toHaveLength(sets.size + 1);
+    for (const [name, { trueChanges, falseAlarms, extraSeconds, ...rates }] of [...sets, ['mean', mean] as const]) {
+      const ours = Object.entries({ changes: trueChanges, false: falseAlarms, extra_s: extraSeconds, ...rates });
+      expect(table[name], name).toEqual(
+        Object.fromEntries(ours.map(([key, value]) => [key, expect.closeTo(value, 10)])),
+      );
+    }
+  });
+});
