@@ -103,7 +103,7 @@ describe.skipIf(!hasProgram('ffmpeg', '-version'))('ffmpeg', () => {
     expect(events.map(plain)).toEqual(
       awkward.segments.map((s) => plain(`Dialogue: 0,${clock(s.start)},${clock(s.end)},Default,,0,0,0,,${s.speaker}`)),
     );
-    expect(events.join()).not.toMatch(/[^\\]\{\\an8|[^\\]\\N/);
+    expect(events.join()).not.toMatch(format === 'srt' ? /\{\\an8|\\N/ : /[^\\]\{\\an8/);
   });
 });
 
