@@ -1,0 +1,66 @@
+/** Reads a stream of bytes in the pieces that a parser asks for. Results are short only at the end of the stream. */
+export class ByteReader {
+  /** Bytes consumed so far. */
+  position = 0;
+  private buffered: Buffer = Buffer.alloc(0);
+  private readonly source: AsyncIterator<Uint8Array>;
+
+  constructor(source: AsyncIterable<Uint8Array>) {
+    this.source = source[Symbol.asyncIterator]();
+  }
+
+  /** Everything buffered, after waiting for at least `count` bytes. Consumes nothing. */
+  async peek(count: number): Promise<Buffer> {
+    if (this.buffered.length >= count) return this.buffered;
+    const parts: Buffer[] = this.buffered.length > 0 ? [this.buffered] : [];
+    for (let length = this.buffered.length; length < count;) {
+      const { done, value } = await this.source.next();
+      if (done) break;
+      if (!(value instanceof Uint8Array)) throw new TypeError('an audio stream must give bytes (Uint8Array or Buffer)');
+      parts.push(Buffer.from(value.buffer, value.byteOffset, value.length));
+      length += value.length;
+    }
+    return (this.buffered = parts.length === 1 ? parts[0] : Buffer.concat(parts));
+  }
+
+  /** Consumes up to `count` of the bytes that are already buffered. */
+  take(count: number): Buffer {
+    const bytes = this.buffered.subarray(0, count);
+    this.buffered = this.buffered.subarray(bytes.length);
+    this.position += bytes.length;
+    return bytes;
+  }
+
+  /** Consumes exactly `count` bytes. */
+  async read(count: number): Promise<Buffer> {
+    await this.peek(count);
+    return this.take(count);
+  }
+
+  /** Consumes what has arrived, up to `limit` bytes, so that live input is not held back. */
+  async readSome(limit: number): Promise<Buffer> {
+    await this.peek(1);
+    return this.take(limit);
+  }
+
+  /** Discards `count` bytes without holding them. */
+  async skip(count: number): Promise<void> {
+    const end = this.position + count;
+    while (this.position < end && (await this.readSome(end - this.position)).length > 0);
+  }
+
+  /** The rest of the stream. */
+  async *rest(): AsyncGenerator<Buffer> {
+    for (let bytes; (bytes = await this.readSome(Infinity)).length > 0;) yield bytes;
+  }
+
+  /** Lets go of the stream. It does not wait, since a live source may never answer. */
+  close(): void {
+    this.source.return?.().catch(() => undefined);
+  }
+}
+
+/** Whether `bytes` holds the Latin-1 `text` at `offset`. */
+export function hasText(bytes: Buffer, text: string, offset = 0): boolean {
+  return bytes.toString('latin1', offset, offset + text.length) === text;
+}

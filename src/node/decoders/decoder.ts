@@ -1,0 +1,28 @@
+import type { ByteReader } from '../byte-reader.js';
+import { NeedsFfmpeg } from '../errors.js';
+
+/** Some decoded audio, which the receiver may overwrite. It may be empty. */
+export interface AudioBlock {
+  channelData: Float32Array[];
+  sampleRate: number;
+}
+
+/** Takes news of a flaw that leaves the result usable. */
+export type Warn = (message: string) => void;
+
+/** Decodes one format from its first byte. */
+export type Decoder = (bytes: ByteReader, warn: Warn) => AsyncGenerator<AudioBlock>;
+
+/** Samples in each channel of a block. */
+export function blockLength(block: AudioBlock): number {
+  return block.channelData[0]?.length ?? 0;
+}
+
+/** Waits for an optional package, which users may have left out. */
+export async function optional<T>(name: string, loading: Promise<T>): Promise<T> {
+  try {
+    return await loading;
+  } catch (cause) {
+    throw new NeedsFfmpeg(`without the optional package ${name}, this format`, { cause });
+  }
+}

@@ -1,0 +1,91 @@
+import { type ByteReader, hasText } from '../byte-reader.js';
+import { AudioFileError, cutShortAt, damagedAt, NeedsFfmpeg } from '../errors.js';
+import { checkLayout } from '../limits.js';
+import { type AudioBlock, blockLength, optional, type Warn } from './decoder.js';
+
+const STREAM_INFO_BYTES = 34;
+const MAX_HEADER_BYTES = 16;
+const ID3V1_BYTES = 128;
+const PIECE_BYTES = 16_384;
+const PIECE_SAMPLES = 65_536;
+/** Sample sizes that a frame's header can name. The decoder sees only frames, so it cannot learn of others. */
+const FRAME_BITS = [8, 12, 16, 20, 24];
+
+interface StreamInfo {
+  sampleRate: number;
+  /** 0 if unknown. */
+  samples: number;
+  maxFrameSamples: number;
+  maxFrameBytes: number;
+}
+
+/** Reads the metadata blocks, holding only the first: the others can be large pictures. */
+async function readMetadata(bytes: ByteReader): Promise<StreamInfo> {
+  await bytes.skip('fLaC'.length);
+  const info = (await bytes.peek(4 + STREAM_INFO_BYTES)).subarray(4, 4 + STREAM_INFO_BYTES);
+  for (let isLast = false; !isLast;) {
+    const header = await bytes.read(4);
+    if (header.length < 4 || info.length < STREAM_INFO_BYTES) throw new AudioFileError('the FLAC header is cut short');
+    isLast = header[0] >= 0x80;
+    await bytes.skip(header.readUIntBE(1, 3));
+  }
+  const sampleRate = info.readUIntBE(10, 3) >> 4;
+  const channels = ((info[12] >> 1) & 7) + 1;
+  const bits = ((info.readUInt16BE(12) >> 4) & 31) + 1;
+  checkLayout(sampleRate, channels);
+  if (!FRAME_BITS.includes(bits)) throw new NeedsFfmpeg(`${bits}-bit FLAC`);
+  const maxFrameSamples = info.readUInt16BE(2) || PIECE_SAMPLES;
+  return {
+    sampleRate,
+    samples: info.readUIntBE(13, 5) % 2 ** 36,
+    maxFrameSamples,
+    maxFrameBytes: info.readUIntBE(7, 3) || (maxFrameSamples * channels * (bits + 1)) / 8 + 64,
+  };
+}
+
+/**
+ * How many bytes to decode next: about `frames` frames, since silence packs thousands into a few kilobytes.
+ * A piece ends before a sync code, because the decoder drops a frame whose header is split between two pieces.
+ */
+function pieceLength(bytes: Buffer, frames: number): number {
+  const limit = Math.min(bytes.length - ID3V1_BYTES, PIECE_BYTES);
+  let length = limit;
+  for (let at = bytes.indexOf(0xff, 1); at > 0 && at < limit && frames > 0; at = bytes.indexOf(0xff, at + 1)) {
+    if ((bytes[at + 1] & 0xfe) === 0xf8 && bytes[at + 2] >= 0x10 && (bytes[at + 3] & 1) === 0) {
+      length = at;
+      frames--;
+    }
+  }
+  return length;
+}
+
+/** Decodes native FLAC. */
+export async function* decodeFlac(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
+  const { sampleRate, samples, maxFrameSamples, maxFrameBytes } = await readMetadata(bytes);
+  const decoder = await (await optional('@audio/decode-flac', import('@audio/decode-flac'))).decoder();
+  const framesPerPiece = Math.ceil(PIECE_SAMPLES / maxFrameSamples);
+  let [decoded, unansweredBytes] = [0, 0];
+  try {
+    for (let isLast = false; !isLast;) {
+      const head = await bytes.peek(MAX_HEADER_BYTES + ID3V1_BYTES);
+      isLast = head.length < MAX_HEADER_BYTES + ID3V1_BYTES;
+      // A tag at the very end would spoil the last frame's checksum.
+      const tagStart = isLast && hasText(head, 'TAG', head.length - ID3V1_BYTES) ? head.length - ID3V1_BYTES : Infinity;
+      const piece = bytes.take(isLast ? tagStart : pieceLength(head, framesPerPiece));
+      const blocks = isLast ? [decoder.decode(piece), decoder.flush()] : [decoder.decode(piece)];
+      // After a bad checksum the decoder gives neither audio nor an error, and hoards the rest of the file.
+      unansweredBytes = blocks.some(blockLength) ? 0 : unansweredBytes + piece.length;
+      if (unansweredBytes > 2 * maxFrameBytes + MAX_HEADER_BYTES + ID3V1_BYTES) {
+        if (samples > 0 && samples - decoded <= maxFrameSamples) break;
+        throw damagedAt(decoded / sampleRate);
+      }
+      for (const block of blocks) {
+        decoded += blockLength(block);
+        yield { channelData: block.channelData, sampleRate };
+      }
+    }
+    if (decoded < samples) warn(cutShortAt(decoded / sampleRate));
+  } finally {
+    decoder.free();
+  }
+}

@@ -1,0 +1,56 @@
+import { AudioFileError, damagedAt } from '../errors.js';
+import { blockLength, optional } from './decoder.js';
+import { packetSplitter } from './ogg-pages.js';
+import type { PageDecoder } from './ogg.js';
+
+const CLOCK_RATE = 48_000;
+const HEAD_BYTES = 19;
+const HEADER_PACKETS = 2;
+/** Bounds a block, since a packet of two bytes can hold 120 ms in each channel. */
+const PACKETS_PER_BLOCK = 32;
+
+/** Opens a decoder for the stream with this identification header (RFC 7845). */
+export async function openOpus(head: Buffer): Promise<PageDecoder> {
+  const channels = head[9];
+  const hasMapping = head[18] !== 0;
+  if (head.length < HEAD_BYTES + (hasMapping ? 2 + channels : 0))
+    throw new AudioFileError('the Opus header is cut short');
+  // What was recorded at 16 kHz or less holds nothing more at 48 kHz, and would only be resampled back.
+  const recordedRate = head.readUInt32LE(12);
+  const sampleRate = recordedRate > 0 && recordedRate <= 16_000 ? 16_000 : CLOCK_RATE;
+  const toSamples = (ticks: number): number => Math.round((ticks * sampleRate) / CLOCK_RATE);
+  const preSkip = toSamples(head.readUInt16LE(10));
+
+  const { createOpusDecoder } = await optional('@audio/decode-opus', import('@audio/decode-opus/core'));
+  const decoder = await createOpusDecoder();
+  decoder.configure({
+    sampleRate,
+    channels,
+    outputGain: head.readInt16LE(16),
+    ...(hasMapping && {
+      streamCount: head[19],
+      coupledStreamCount: head[20],
+      channelMappingTable: head.subarray(21, 21 + channels),
+    }),
+  });
+
+  const split = packetSplitter();
+  let [packetCount, decoded] = [0, 0];
+  return {
+    *decode(page) {
+      const all = split(page);
+      const packets = all.slice(Math.max(0, HEADER_PACKETS - packetCount));
+      packetCount += all.length;
+      // The last page's clock cuts off the encoder's padding.
+      const end = page.isLast && toSamples(page.granule) > decoded ? toSamples(page.granule) : Infinity;
+      for (let first = 0; first < packets.length; first += PACKETS_PER_BLOCK) {
+        const block = decoder.decodeFrames(packets.slice(first, first + PACKETS_PER_BLOCK));
+        if (block.errors.length > 0) throw damagedAt(decoded / sampleRate);
+        const [from, to] = [Math.max(0, preSkip - decoded), Math.max(0, end - decoded)];
+        decoded += blockLength(block);
+        yield { channelData: block.channelData.map((channel) => channel.subarray(from, to)), sampleRate };
+      }
+    },
+    free: () => decoder.free(),
+  };
+}

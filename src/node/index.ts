@@ -1,0 +1,8 @@
+/**
+ * Reading audio files and streams in Node.
+ * @module
+ */
+export type { RawFormat } from './decoders/raw.js';
+export { AudioFileError } from './errors.js';
+export { type AudioStream, openAudio, readAudio, type ReadOptions, type Recording } from './open-audio.js';
+export type { AudioSource } from './source.js';

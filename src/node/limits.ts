@@ -1,0 +1,16 @@
+import { MAX_CHANNELS } from '../signal/pcm.js';
+import { AudioFileError } from './errors.js';
+
+const [MIN_SAMPLE_RATE, MAX_SAMPLE_RATE] = [8_000, 192_000];
+
+/** Refuses audio past the limits, before any of it is decoded. */
+export function checkLayout(sampleRate: number, channels: number): void {
+  if (!(sampleRate >= MIN_SAMPLE_RATE && sampleRate <= MAX_SAMPLE_RATE)) {
+    throw new AudioFileError(
+      `the sample rate must be from ${MIN_SAMPLE_RATE} to ${MAX_SAMPLE_RATE} Hz, got ${sampleRate}`,
+    );
+  }
+  if (!(channels >= 1 && channels <= MAX_CHANNELS)) {
+    throw new AudioFileError(`the audio must have from 1 to ${MAX_CHANNELS} channels, got ${channels}`);
+  }
+}
