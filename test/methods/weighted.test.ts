@@ -1,0 +1,106 @@
+// The promises that all methods share are tested in detector/contract.test.ts.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { fisherWeightedDistance } from '../../src/distances/index.js';
+import { evaluate } from '../../src/evaluation/index.js';
+import { detectSpeakerChanges, parseRttm, weighted, type WeightedOptions } from '../../src/index.js';
+import { compareWithSegment, createStatistics } from '../../src/methods/weighted-comparison.js';
+import { resolveWeighted } from '../../src/methods/weighted-settings.js';
+import { readAudio } from '../../src/node/index.js';
+import { eventsOf, only, samplePath } from '../detector/helpers.js';
+
+const { samples, sampleRate } = await readAudio(samplePath);
+const reference = parseRttm(readFileSync(samplePath.replace('.flac', '.rttm'), 'utf8'));
+const detect = (options: WeightedOptions, audio = samples) =>
+  detectSpeakerChanges(audio, { sampleRate, method: weighted(options) });
+
+test('finds the changes of the sample', () => {
+  expect(evaluate(reference, detect({}).segments).f1).toBeGreaterThan(0.85);
+});
+
+test.each(['weighted', 'mahalanobis', 'euclidean', 'squared-euclidean'] as const)(
+  'the %s distance has a usable threshold with each preset',
+  (distance) => {
+    for (const preset of [undefined, 'news', 'film'] as const) {
+      expect(evaluate(reference, detect({ distance, preset }).segments).f1, preset).toBeGreaterThan(0.5);
+    }
+  },
+);
+
+test('a higher sensitivity finds more changes', () => {
+  const counts = [0, 0.25, 0.5, 0.75, 1].map((sensitivity) => detect({ sensitivity }).changes.length);
+  expect(counts).toEqual([...counts].sort((a, b) => a - b));
+  expect(counts[0]).toBeLessThan(counts[4]);
+});
+
+test('a step in gain is no change', () => {
+  const { start, end } = reference[0];
+  const turn = samples.subarray(0, Math.round((end + start) * sampleRate));
+  const audio = Float32Array.from([...turn.map((value) => value / 10), ...turn]);
+  expect(detect({}, audio).changes).toEqual([]);
+});
+
+test('speech without pauses is still decided as it goes', () => {
+  const { changes } = detect({ minPause: 60, maxSegment: 4 });
+  expect(changes.length).toBeGreaterThan(1);
+  for (const { time, detectedAt } of changes) expect(detectedAt - time).toBeLessThan(6);
+});
+
+test('beeps belong to nobody, unless classification is off', () => {
+  const beeps = new Float32Array(12 * sampleRate).map((_, i) => {
+    const time = i / sampleRate;
+    return (time % 2 > 0.5 ? 0.3 : 0.001) * Math.sin(2 * Math.PI * 300 * (1 + Math.floor(time / 2)) * time);
+  });
+  expect(detect({}, beeps).segments).toEqual([]);
+  expect(detect({ classify: false }, beeps).segments).toHaveLength(6);
+});
+
+describe('the presets', () => {
+  test.each([
+    ['news', 2, 150],
+    ['film', 0.5, 200],
+  ] as const)('%s has the published settings', (preset, minSegment, steepness) => {
+    const settings = resolveWeighted({ preset });
+    expect(settings).toMatchObject({
+      cepstrum: { bands: 48, coefficients: 32 },
+      pauses: { minSegment },
+      classify: true,
+    });
+    const [a, b, c] = [1, 2, 3].map((scale) => {
+      const statistics = createStatistics(settings);
+      for (let i = 0; i < 9; i++) statistics.add(Array.from({ length: 32 }, (_, j) => Math.sin(scale * i * j) + scale));
+      return statistics;
+    });
+    const comparison = compareWithSegment(settings);
+    comparison.remember(a, false);
+    comparison.remember(b, false);
+    expect(comparison.score(c, 1)).toBeCloseTo(fisherWeightedDistance(b, c, steepness), 9);
+    const lengths = detect({ preset }).segments.map(({ start, end }) => end - start);
+    expect(Math.min(...lengths)).toBeGreaterThan(minSegment - 1e-9);
+  });
+
+  test('a change is exactly a score above the threshold', () => {
+    const events = eventsOf(weighted({ preset: 'film', threshold: 20 }), sampleRate, [samples]);
+    const above = only('score', events).filter(({ value }) => value > 20);
+    expect(above.length).toBeGreaterThan(0);
+    expect(only('change', events).map(({ time }) => time)).toEqual(above.map(({ time }) => time));
+  });
+
+  test('give way to explicit options', () => {
+    const film = { minSegment: 0.5, steepness: 200, threshold: 30 };
+    expect(detect({ preset: 'news', ...film })).toEqual(detect({ preset: 'film', threshold: 30 }));
+  });
+});
+
+test.each([
+  [{ preset: 'paper' }, 'preset must be one of news, film'],
+  [{ sensitivity: 2 }, 'sensitivity'],
+  [{ sensitivity: null }, 'sensitivity'],
+  [{ latency: 1 }, 'no option "latency"'],
+  [{ steepness: 100 }, 'steepness applies only'],
+  [{ threshold: 0 }, 'threshold'],
+  [{ minSegment: 3, maxSegment: 2 }, 'maxSegment'],
+  [{ classify: 'no' }, 'classify'],
+])('%o is refused', (options, message) => {
+  expect(() => weighted(options as WeightedOptions)).toThrow(message);
+});
