@@ -32,6 +32,7 @@ const WIDTH = 1200;
 const LEFT = 130;
 const RIGHT = WIDTH - 24;
 const LANE = 20;
+const MAX_LANES = 16;
 const PANEL_GAP = 24;
 const CHARACTER_WIDTH = 7;
 const FOUND = { stroke: '#222', 'stroke-opacity': '0.55' };
@@ -55,10 +56,10 @@ function waveformPanel({ peaks, secondsPerPeak, duration }: Waveform, x: Scale):
   return { name: 'Audio', height: 2 * half, parts: [element('polygon', { points, fill: '#8795a5' })] };
 }
 
-/** Each speaker has a lane while the colours last. More speakers share the lanes, with their names on the bars. */
+/** Each speaker has a lane. If there are too many, as when every turn has a label, they share two and the bars are named. */
 function lanesPanel(name: string, segments: readonly Segment[], x: Scale): Panel {
   const speakers = new Map([...new Set(segments.map(({ speaker }) => speaker))].map((speaker, i) => [speaker, i]));
-  const shared = speakers.size > COLOURS.length;
+  const shared = speakers.size > MAX_LANES;
   const lanes = shared ? 2 : Math.max(1, speakers.size);
   const parts = segments.flatMap(({ start, end, speaker }) => {
     const index = speakers.get(speaker) ?? 0;
