@@ -9,6 +9,7 @@ export { toMono } from './signal/channels.js';
 export { PcmDecoder, type PcmFormat, type PcmOptions } from './signal/pcm.js';
 export {
   createEventStream,
+  onAnyEvent,
   streamEvents,
   type AudioChunk,
   type DetectorEvent,
