@@ -9,6 +9,14 @@ export function formatAudacity(segments: readonly Segment[]): string {
   );
 }
 
+/** Start, end and text. Tabs divide them if there are two, and a spreadsheet may have quoted all three. */
+function splitFields(line: string): string[] | undefined {
+  const match = /^([^\t]+)\t+([^\t]+)\t(.*)$/s.exec(line) ?? /^(\S+)\s+(\S+)\s*(.*)$/s.exec(line);
+  const fields = match?.slice(1).map((field) => field.trim());
+  const quoted = fields?.every((field) => /^".*"$/s.test(field));
+  return quoted ? fields?.map((field) => field.slice(1, -1).replaceAll('""', '"')) : fields;
+}
+
 /**
  * Reads an Audacity label track in which each region is named after its speaker. Point labels are notes, and are passed
  * over. Throws a {@link FormatError} on a bad line.
@@ -20,16 +28,16 @@ export function parseAudacity(text: string): Segment[] {
     // A backslash starts the frequency range of the label above.
     if (isComment(line) || line.text.startsWith('\\')) continue;
     if (!segments.length && /^(?:start|begin)\S*(?: \S+)?\s+(?:end|stop)/i.test(line.text)) continue;
-    const fields = /^(\S+)\s+(\S+)\s*(.*)$/s.exec(line.text);
-    if (!fields || fields[1] === 'SPEAKER') {
+    const fields = splitFields(line.text);
+    if (!fields || fields[0] === 'SPEAKER') {
       const hint = fields ? '; an RTTM file must be named *.rttm' : '';
       throw new FormatError(`expected "start end name", got ${quote(line.text)}${hint}`, line.number);
     }
-    const start = parseSeconds('the start', fields[1], line.number);
-    const end = parseSeconds('the end', fields[2], line.number);
+    const start = parseSeconds('the start', fields[0], line.number);
+    const end = parseSeconds('the end', fields[1], line.number);
     if (end < start) throw new FormatError(`the end, ${end}, is before the start, ${start}`, line.number);
     if (end === start) firstPoint ??= line.number;
-    else if (fields[3]) segments.push({ start, end, speaker: fields[3].replace(/\s+/g, ' ').normalize() });
+    else if (fields[2]) segments.push({ start, end, speaker: fields[2].replace(/\s+/g, ' ').normalize() });
     else throw new FormatError("the label has no text; give it the speaker's name", line.number);
   }
   if (firstPoint !== undefined && !segments.length) {

@@ -54,9 +54,9 @@ export function* readLines(text: string): Generator<Line> {
   }
 }
 
-/** Whether a line of a label file is a comment. */
+/** Whether a line is a comment. A spreadsheet's error value, such as `#REF!`, is a damaged line instead. */
 export function isComment({ text }: Line): boolean {
-  return /^(?:[#;]|\/\/)/.test(text);
+  return /^(?:#(?![A-Z/0]+[!?]\t|N\/A\t)|;|\/\/)/.test(text);
 }
 
 /** Whether a field is a number, with a decimal point or comma. */

@@ -54,8 +54,9 @@ function readTimes(path: string, fields: Fields): { start: number; end: number }
   const [from, to] = toList(`${path}.timestamp`, pair);
   if (from === undefined || from === null) return undefined;
   const seconds = (name: string, value: unknown): number => {
-    if (typeof value !== 'number') throw new FormatError(`the ${name} of ${path} must be a number of seconds`);
-    return checkSeconds(`the ${name} of ${path}`, offsets ? value / 1000 : value);
+    const number = typeof value === 'string' && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value;
+    if (typeof number !== 'number') throw new FormatError(`the ${name} of ${path} must be a number of seconds`);
+    return checkSeconds(`the ${name} of ${path}`, offsets ? number / 1000 : number);
   };
   // Whisper leaves the end open where the audio was cut off, and now and then puts it before the start.
   const start = seconds('start', from);

@@ -58,7 +58,7 @@ describe.each([
   });
 
   // A pattern that backtracked would not come back from these within the test's time.
-  test.each([' ', '1', '<', '<v ', '{\\', '-', '0:', '"NaN\\', ' #', '&#1'])(
+  test.each([' ', '\t', '1', '<', '<v ', '{\\', '-', '0:', '"NaN\\', ' #', '&#1'])(
     'gets through a long run of %j',
     (unit) => {
       for (const at of [0, 12, clean.length - 2]) {
@@ -99,6 +99,8 @@ test.each([
     `Start\tEnd\tLabel\n# x\n1\t1\tcough\n${audacity}\\\t100\t900\n`,
     labels,
   ],
+  ['Audacity labels that a spreadsheet has quoted', parseAudacity, audacity.replace(/[^\t\n]+/g, '"$&"'), labels],
+  ['JSON with times as strings', parseWhisperJson, json.replace('2.25', '"2.25"'), cues],
   ['SRT without numbers', parseSrt, srt.replace(/^\d\n/gm, ''), cues],
   ['SRT without blank lines', parseSrt, srt.replace('\n\n', '\n'), cues],
   [
@@ -140,6 +142,8 @@ test.each([
   [parseAudacity, audacity.replace('4', '1'), /line 2: the end, 1, is before/],
   [parseAudacity, audacity.replace('Bo', ''), /line 2: the label has no text/],
   [parseAudacity, '1\t1\tAnn\n', /line 1: .*only point labels/],
+  [parseAudacity, '1 200,5\t1 300,5\tAnn', /line 1: the start must be a number/],
+  [parseAudacity, audacity.replace('2.25', '#DIV/0!'), /line 2: the start must be a number/],
   [parseAudacity, rttm, /line 1: .*named \*.rttm/],
   [parseSrt, srt.replace('250 -->', '250 ->'), /line 7: expected "start --> end"/],
   [parseSrt, srt.replace('00:00:04', '00:00:61'), /line 7: expected a time/],
