@@ -4,5 +4,6 @@
  */
 export type { RawFormat } from './decoders/raw.js';
 export { AudioFileError } from './errors.js';
+export { readLabels } from './labelled.js';
 export { type AudioStream, openAudio, readAudio, type ReadOptions, type Recording } from './open-audio.js';
 export type { AudioSource } from './source.js';

@@ -126,11 +126,16 @@ export async function readAudio(input: AudioSource, options: ReadOptions = {}): 
   const audio = await openAudio(input, options);
   const chunks: Float32Array[] = [];
   for await (const chunk of audio) chunks.push(chunk);
+  return { samples: joinChunks(chunks), sampleRate: audio.sampleRate };
+}
+
+/** Chunks of samples, end to end. */
+export function joinChunks(chunks: readonly Float32Array[]): Float32Array {
   const samples = new Float32Array(chunks.reduce((length, chunk) => length + chunk.length, 0));
   let offset = 0;
   for (const chunk of chunks) {
     samples.set(chunk, offset);
     offset += chunk.length;
   }
-  return { samples, sampleRate: audio.sampleRate };
+  return samples;
 }

@@ -26,7 +26,7 @@ export async function openSource(input: AudioSource): Promise<Source> {
   if (typeof input === 'string' || input instanceof URL) {
     const path = typeof input === 'string' ? input : fileURLToPath(input);
     const stats = await stat(path);
-    if (stats.isDirectory()) throw new AudioFileError('it is a folder, not a file');
+    if (stats.isDirectory()) throw new AudioFileError('it is a folder, not a recording');
     const stream = createReadStream(path);
     return {
       bytes: new ByteReader(stream),

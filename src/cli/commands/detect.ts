@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { formatDetection, OUTPUT_EXTENSIONS, type OutputFormat } from '../../formats/by-name.js';
+import { toOneLine } from '../../formats/writing.js';
+import { stem } from '../../node/folders.js';
+import { readLabels } from '../../node/labelled.js';
+import type { PcmFormat } from '../../signal/pcm.js';
+import { analyseFiles } from '../batch.js';
+import { findRecordings } from '../inputs.js';
+import type { JobSettings } from '../job.js';
+import { about, complain, print, UsageError } from '../messages.js';
+import { methodFiles, type MethodFlags, toRecipe } from '../method.js';
+import type { ChannelFlags } from '../options.js';
+import { prepareFolder, protectInputs, writeAtomically } from '../output.js';
+import { analyseStandardInput, LIVE_FORMATS, printLive } from './live.js';
+
+interface DetectFlags extends MethodFlags, ChannelFlags {
+  format: OutputFormat;
+  out?: string;
+  reference?: string;
+  jobs?: number;
+  raw?: PcmFormat;
+  rate?: number;
+  channels?: number;
+}
+
+const STDIN_NAME = 'stdin';
+/** Formats in which several recordings can follow one another on standard output. */
+const JOINABLE: OutputFormat[] = ['text', 'json', 'rttm'];
+
+function checkUsage(files: readonly string[], { format, out, reference, raw, rate, channels }: DetectFlags): void {
+  const isMany = files.length > 1;
+  if (isMany && files.includes('-')) throw new UsageError('- reads standard input, and cannot be mixed with files');
+  if (raw && !rate) throw new UsageError('--raw needs --rate');
+  if (!raw && (rate ?? channels)) throw new UsageError('--rate and --channels apply only with --raw');
+  if (reference !== undefined && format !== 'svg') throw new UsageError('--reference applies only to --format svg');
+  if (isMany && reference !== undefined) throw new UsageError('--reference applies to one recording at a time');
+  if (out === '') throw new UsageError('--out needs the name of a folder');
+  if (isMany && out === undefined && !JOINABLE.includes(format)) {
+    throw new UsageError(`--format ${format} holds one recording; add --out FOLDER to write a file for each`);
+  }
+}
+
+/** Refuses files whose results could not be told apart. */
+function checkNamesDiffer(files: readonly string[], nameOf: (file: string) => string, what: string): void {
+  const owners = new Map<string, string>();
+  for (const file of files) {
+    const other = owners.get(nameOf(file));
+    if (other !== undefined) throw new UsageError(`${other} and ${file} would share one ${what}; run them separately`);
+    owners.set(nameOf(file), file);
+  }
+}
+
+/** Finds the changes in recordings, or in standard input. */
+export async function detect(paths: string[], flags: DetectFlags, worker: string): Promise<void> {
+  const { format, out, channel, jobs, rate, channels, reference: referencePath } = flags;
+  const files = await findRecordings(paths);
+  checkUsage(files, flags);
+  const isLive = files[0] === '-';
+  const names = isLive ? [STDIN_NAME] : files.map(stem);
+  const recipe = await toRecipe(flags, isLive ? undefined : Infinity);
+  const raw = flags.raw && rate ? { format: flags.raw, sampleRate: rate, channels } : undefined;
+  const settings: JobSettings = { recipe, channel, raw, draws: format === 'svg' };
+  if (isLive && out === undefined && LIVE_FORMATS.includes(format)) return printLive(settings, format, STDIN_NAME);
+
+  const reference =
+    referencePath === undefined ? undefined : await about(referencePath, () => readLabels(referencePath, names[0]));
+  const outputs = out === undefined ? [] : names.map((name) => join(out, `${name}.${OUTPUT_EXTENSIONS[format]}`));
+  if (out !== undefined) {
+    // Many file systems ignore case, and how accents are composed.
+    checkNamesDiffer(files, (file) => stem(file).normalize().toLowerCase(), 'output file');
+    protectInputs(outputs, [...files, ...methodFiles(flags), referencePath ?? '']);
+    await prepareFolder(out);
+  } else if (format === 'rttm') checkNamesDiffer(files, (file) => stem(file).replace(/\s/g, '_'), 'name in the RTTM');
+
+  const isList = files.length > 1 && out === undefined;
+  const results = isLive ? analyseStandardInput(settings) : analyseFiles(files, settings, { worker, jobs });
+  let printed = 0;
+  if (isList && format === 'json') print('[');
+  for await (const { detection, context, index } of results) {
+    const file = files[index];
+    const text = formatDetection(detection, format, { ...context, recording: names[index], reference });
+    if (out !== undefined) await writeAtomically(outputs[index], text).catch((error) => complain(error, file));
+    else if (!isList || format === 'rttm') print(text);
+    else if (format === 'json') print(`${printed++ ? ',' : ''}\n${JSON.stringify({ file, ...detection })}`);
+    else print(`${printed++ ? '\n' : ''}${toOneLine(file)}\n${text}`);
+  }
+  if (isList && format === 'json') print('\n]\n');
+}

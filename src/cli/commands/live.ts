@@ -1,0 +1,76 @@
+import { PassThrough } from 'node:stream';
+import { SpeakerChangeDetector } from '../../detector/detector.js';
+import { type DetectorEvent, onAnyEvent } from '../../detector/streams.js';
+import { formatDetection, type OutputFormat } from '../../formats/by-name.js';
+import { formatClock, toOneLine } from '../../formats/writing.js';
+import { openAudio } from '../../node/open-audio.js';
+import { settle } from '../batch.js';
+import { type Analysis, type JobSettings, runJob } from '../job.js';
+import { complain, EXIT_INTERRUPTED, print, UsageError, warn } from '../messages.js';
+import { loadFactory } from '../method.js';
+
+/** Formats that can be written a line at a time. The others are written when the input ends. */
+export const LIVE_FORMATS: OutputFormat[] = ['text', 'json', 'rttm', 'audacity'];
+
+const NAME = 'standard input';
+
+/** Standard input, which the first Ctrl-C ends as if the sender had finished. */
+function interruptibleInput(): { input: PassThrough; wasInterrupted: () => boolean } {
+  if (process.stdin.isTTY) throw new UsageError('- reads audio from a pipe, but standard input is a terminal');
+  const input = process.stdin.on('error', (error) => input.destroy(error)).pipe(new PassThrough()) as PassThrough;
+  let interrupted = false;
+  const interrupt = (): void => {
+    interrupted = true;
+    process.exitCode = EXIT_INTERRUPTED;
+    process.stdin.unpipe(input).destroy();
+    input.end();
+  };
+  process.once('SIGINT', interrupt);
+  input.on('close', () => process.stdin.destroy());
+  return { input, wasInterrupted: () => interrupted };
+}
+
+function describeEvent(event: Exclude<DetectorEvent, { type: 'score' }>): string {
+  const speaker = toOneLine(event.speaker);
+  if (event.type === 'start') return `${formatClock(event.time)}  start    ${speaker}`;
+  if (event.type === 'segment')
+    return `${formatClock(event.start)}  segment  ${speaker} until ${formatClock(event.end)}`;
+  return `${formatClock(event.time)}  change   ${toOneLine(event.previous)} -> ${speaker}, score ${event.score.toFixed(2)}`;
+}
+
+function formatEvent(event: DetectorEvent, format: OutputFormat, recording: string): string {
+  if (event.type === 'score') return '';
+  if (format === 'json') return `${JSON.stringify(event)}\n`;
+  if (format === 'text') return `${describeEvent(event)}\n`;
+  return event.type === 'segment' ? formatDetection({ changes: [], segments: [event] }, format, { recording }) : '';
+}
+
+/** Prints the events of standard input as they happen. */
+export async function printLive(settings: JobSettings, format: OutputFormat, recording: string): Promise<void> {
+  const { recipe, channel, raw } = settings;
+  const { input, wasInterrupted } = interruptibleInput();
+  const method = (await loadFactory(recipe.name))(recipe.options);
+  let detector: SpeakerChangeDetector | undefined;
+  try {
+    const audio = await openAudio(input, { channel, raw, onWarning: (text) => wasInterrupted() || warn(NAME, text) });
+    detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method });
+    onAnyEvent(detector, (event) => {
+      const line = formatEvent(event, format, recording);
+      if (line) print(line);
+    });
+    for await (const chunk of audio) detector.push(chunk);
+  } catch (error) {
+    if (!wasInterrupted()) complain(error, NAME);
+  } finally {
+    detector?.end();
+    input.destroy();
+  }
+}
+
+/** Yields the result for all of standard input. */
+export async function* analyseStandardInput(settings: JobSettings): AsyncGenerator<Analysis & { index: number }> {
+  const { input } = interruptibleInput();
+  const analysis = settle(NAME, await runJob({ ...settings, input }));
+  input.destroy();
+  if (analysis) yield { ...analysis, index: 0 };
+}

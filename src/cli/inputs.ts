@@ -1,0 +1,60 @@
+import { resolve } from 'node:path';
+import type { Segment } from '../events.js';
+import { hasAudioName, isFolder, listFiles, stem } from '../node/folders.js';
+import { type Contents, listContents, pairLabels, readLabels } from '../node/labelled.js';
+import { type AudioStream, openAudio } from '../node/open-audio.js';
+import { about, warn } from './messages.js';
+
+function withoutRepeats(paths: readonly string[]): string[] {
+  return [...new Map(paths.map((path) => [resolve(path), path])).values()];
+}
+
+/** The files named, with each folder replaced by the recordings under it. */
+export async function findRecordings(paths: readonly string[]): Promise<string[]> {
+  const groups: string[][] = [];
+  for (const path of paths) {
+    const files = (await isFolder(path)) ? (await about(path, () => listFiles(path))).filter(hasAudioName) : [];
+    // A folder without recordings stays in the list, to fail like any other bad input.
+    groups.push(files.length > 0 ? files : [path]);
+  }
+  return withoutRepeats(groups.flat());
+}
+
+/** What lies at each path. */
+export async function listAll(paths: readonly string[]): Promise<Contents[]> {
+  return Promise.all(paths.map((path) => about(path, () => listContents(path))));
+}
+
+/** Pairs recordings with their labels, and reads those, so that a bad line is found before the long work. */
+export async function readReferences(contents: readonly Contents[]): Promise<{ file: string; reference: Segment[] }[]> {
+  const audio = withoutRepeats(contents.flatMap((found) => found.audio));
+  const labels = withoutRepeats(contents.flatMap((found) => found.labels));
+  const isOnePair = contents.length === 2 && audio.length === 1 && labels.length === 1;
+  const pairs = isOnePair ? [{ audio: audio[0], labels: labels[0] }] : pairLabels({ audio, labels });
+  const recordings = [];
+  for (const { audio: file, labels: path } of pairs) {
+    if (path === undefined) warn(file, `left out, since there is no ${stem(file)}.rttm or ${stem(file)}.txt`);
+    else recordings.push({ file, reference: await about(path, () => readLabels(path, stem(file))) });
+  }
+  if (recordings.length === 0) throw new Error('found no recording with an RTTM or Audacity label file of its name');
+  return recordings;
+}
+
+/** Opens a file for a command that stops at the first bad one. Errors and warnings name the file. */
+export async function openNamed(
+  file: string,
+  channel: number | undefined,
+): Promise<{ sampleRate: number; audio: AsyncIterable<Float32Array> }> {
+  const stream: AudioStream = await about(file, () =>
+    openAudio(file, { channel, onWarning: (text) => warn(file, text) }),
+  );
+  async function* chunks(): AsyncGenerator<Float32Array> {
+    const iterator = stream[Symbol.asyncIterator]();
+    try {
+      for (let next; !(next = await about(file, () => iterator.next())).done;) yield next.value;
+    } finally {
+      await stream.close();
+    }
+  }
+  return { sampleRate: stream.sampleRate, audio: chunks() };
+}

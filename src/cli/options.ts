@@ -1,0 +1,73 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { MAX_CHANNELS } from '../signal/pcm.js';
+import { METHOD_NAMES } from './method.js';
+
+/** Options of every command that reads audio. */
+export interface ChannelFlags {
+  channel?: number;
+}
+
+/** What counts as a change, and as finding it. */
+export interface MatchFlags {
+  tolerance: number;
+  minTurn: number;
+}
+
+/** Parses an option's value as a number from `min` to `max`. */
+export function numberFrom(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`It must be a number from ${min} to ${max}.`);
+  };
+}
+
+/** Parses an option's value as a whole number from `min` to `max`. */
+export function integerFrom(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** A `--format` option. Its value may be typed in any case. */
+export function formatOption(formats: readonly string[], description = 'what to write'): Option {
+  const option = new Option('-f, --format <name>', description).choices(formats);
+  const check = option.parseArg;
+  return option.argParser((text) => check?.(text.toLowerCase(), undefined));
+}
+
+export function channelOption(): Option {
+  const description = 'read one channel, counting from 1 (default: mix them)';
+  return new Option('--channel <n>', description).argParser(integerFrom(1, MAX_CHANNELS));
+}
+
+export function jobsOption(): Option {
+  return new Option('-j, --jobs <n>', 'files to work on at once (default: one a core)').argParser(integerFrom(1, 256));
+}
+
+export function sensitivityOption(): Option {
+  const description = 'from 0 to 1; higher finds more changes (default: 0.5)';
+  return new Option('-s, --sensitivity <x>', description).argParser(numberFrom(0, 1));
+}
+
+/** Adds the options that choose a method, all but the sensitivity. The method checks their ranges. */
+export function addMethodOptions(command: Command): Command {
+  const seconds = (text: string): number => (/^inf(inity)?$/i.test(text) ? Infinity : numberFrom(0.5, 10)(text));
+  const collect = (path: string, paths: string[] = []): string[] => [...paths, path];
+  return command
+    .addOption(new Option('-m, --method <name>', 'how to find changes').choices(METHOD_NAMES).default('neural'))
+    .option('--latency <seconds>', 'neural: 0.5 to 10, or Infinity (default: Infinity on files, 2 on -)', seconds)
+    .option('--speakers <n>', 'neural: how many people speak, if you know', integerFrom(1, 1e6))
+    .option('--voice <file>', 'neural: a profile from "enroll", to call by name; repeatable', collect)
+    .option('--preset <name>', 'published settings: paper for ubm; news or film for weighted')
+    .option('--models <file>', 'ubm: background models from "train-ubm"')
+    .addOption(channelOption());
+}
+
+export function addMatchOptions(command: Command): Command {
+  return command
+    .option('--tolerance <seconds>', 'how far a report may lie from a true change', numberFrom(0, 3600), 0.5)
+    .option('--min-turn <seconds>', 'a shorter turn is an aside, and makes no change', numberFrom(0, 3600), 1)
+    .addOption(formatOption(['text', 'json']).default('text'));
+}
