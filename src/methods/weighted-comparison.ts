@@ -15,8 +15,6 @@ type Distance = (a: GaussianStatistics, b: GaussianStatistics) => number;
 
 /** A turn is remembered with the weight of at most this many frames, so that it follows a voice that drifts. */
 const TURN_FRAMES = 6 / FRAME_SECONDS;
-/** Chance distances fall about as 1 / length. A little less is made up for, as neighbouring frames are alike. */
-const LENGTH_POWER = 0.85;
 /** Speakers change more often at longer pauses, up to this many seconds. */
 const LONGEST_PAUSE = 1.5;
 const PAUSE_POWER = 0.3;
@@ -52,8 +50,9 @@ export function compareWithSegment(settings: WeightedSettings): Comparison {
 export function compareWithTurn(settings: WeightedSettings): Comparison {
   const distance = createDistance(settings);
   const [turn, earlier, copy] = [0, 1, 2].map(() => createStatistics(settings));
+  // Squared distances that are due to chance fall as 1 / length.
   const evidence = (a: GaussianStatistics, b: GaussianStatistics): number =>
-    distance(a, b) * ((FRAME_SECONDS * a.count * b.count) / (a.count + b.count)) ** (LENGTH_POWER / settings.power);
+    distance(a, b) * ((FRAME_SECONDS * a.count * b.count) / (a.count + b.count)) ** (1 / settings.power);
   return {
     score(segment, pause) {
       const value = evidence(turn, segment);

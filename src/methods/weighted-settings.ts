@@ -24,7 +24,7 @@ export interface WeightedOptions {
   minSegment?: number;
   /** Nothing is merged across a longer pause. Default 2; `Infinity` in the presets. */
   maxPause?: number;
-  /** A segment is cut at this length if no pause comes. Default 10; `Infinity` in the presets. */
+  /** A segment is cut at this length if no pause comes. Default 4; `Infinity` in the presets. */
   maxSegment?: number;
   /** Whether segments of music and noise are left out. Default `true`. */
   classify?: boolean;
@@ -53,13 +53,13 @@ export const FRAME_SECONDS = 0.02;
 const SENSITIVITY_SPAN = 12;
 
 const PUBLISHED = { sampleRate: 16_000, bands: 48, coefficients: 32, maxPause: Infinity, maxSegment: Infinity };
-const TUNED = { sampleRate: 8000, bands: 32, coefficients: 24, maxPause: 2, maxSegment: 10 };
+const TUNED = { sampleRate: 8000, bands: 32, coefficients: 24, maxPause: 2, maxSegment: 4 };
 
 /** Thresholds are on the `weighted`, `mahalanobis` and `squared-euclidean` scores. */
 const PRESETS = {
   news: { ...PUBLISHED, minSegment: 2, steepness: 150, thresholds: [23.7, 3.6, 47] },
   film: { ...PUBLISHED, minSegment: 0.5, steepness: 200, thresholds: [32.5, 5.8, 40] },
-  tuned: { ...TUNED, minSegment: 0.8, steepness: 150, thresholds: [12, 2.3, 20] },
+  tuned: { ...TUNED, minSegment: 0.8, steepness: 150, thresholds: [12, 2.2, 20] },
 };
 
 // prettier-ignore

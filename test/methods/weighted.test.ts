@@ -1,13 +1,14 @@
 // The promises that all methods share are tested in detector/contract.test.ts.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fisherWeightedDistance } from '../../src/distances/index.js';
-import { evaluate } from '../../src/evaluation/index.js';
+import { addCounts, countErrors, evaluate, toRates } from '../../src/evaluation/index.js';
 import { detectSpeakerChanges, parseRttm, weighted, type WeightedOptions } from '../../src/index.js';
 import { compareWithSegment, createStatistics } from '../../src/methods/weighted-comparison.js';
 import { resolveWeighted } from '../../src/methods/weighted-settings.js';
 import { readAudio } from '../../src/node/index.js';
 import { eventsOf, only, samplePath } from '../detector/helpers.js';
+import { hasShared, sharedDir } from '../shared.js';
 
 const { samples, sampleRate } = await readAudio(samplePath);
 const reference = parseRttm(readFileSync(samplePath.replace('.flac', '.rttm'), 'utf8'));
@@ -103,4 +104,15 @@ test.each([
   [{ classify: 'no' }, 'classify'],
 ])('%o is refused', (options, message) => {
   expect(() => weighted(options as WeightedOptions)).toThrow(message);
+});
+
+test.skipIf(!hasShared)('keeps its F1 on real calls', async () => {
+  const folder = `${sharedDir}/eval/calls`;
+  const counts = [];
+  for (const name of readdirSync(folder).filter((name) => name.endsWith('.flac'))) {
+    const { samples, sampleRate } = await readAudio(`${folder}/${name}`);
+    const labels = parseRttm(readFileSync(`${folder}/${name.replace('.flac', '.rttm')}`, 'utf8'));
+    counts.push(countErrors(labels, detectSpeakerChanges(samples, { sampleRate, method: weighted() }).segments));
+  }
+  expect(toRates(addCounts(counts)).f1).toBeGreaterThan(0.8);
 });
