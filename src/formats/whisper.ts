@@ -1,6 +1,7 @@
 import { describeValue } from '../checks.js';
 import { type Cue, joinWords, type LabelledCue, splitCue, type TimedText } from './cue.js';
 import { checkSeconds, checkText, FormatError } from './reading.js';
+import { toOneLine } from './writing.js';
 
 type Fields = Record<string, unknown>;
 
@@ -8,26 +9,34 @@ type Fields = Record<string, unknown>;
 const CUE_PAUSE = 0.7;
 const CUE_LENGTH = 6;
 
+/** Python writes NaN and Infinity, which JSON lacks, into Whisper's probabilities. */
+function withoutNaN(text: string): string {
+  if (!/[:,[]\s*-?(?:NaN|Infinity)/.test(text)) return text;
+  let inString = false;
+  return text.replace(/\\.|"|NaN|-?Infinity/g, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token.length < 3 ? token : 'null';
+  });
+}
+
+/** Where `JSON.parse` stopped. V8 gives a position, or the token with the ten characters on each side of it. */
+function errorPosition(json: string, message: string): number | undefined {
+  const [, token, cut, excerpt] = /token '(.)', (\.{3})?"(.*)"(?:\.{3})? is not valid JSON$/s.exec(message) ?? [];
+  if (excerpt) return cut ? json.indexOf(excerpt) + 10 : excerpt.indexOf(token);
+  if (message.includes('end of JSON')) return json.trimEnd().length;
+  const position = /at position (\d+)/.exec(message)?.[1];
+  return position === undefined ? undefined : Number(position);
+}
+
 function parseJson(text: string): unknown {
-  // Python writes NaN and Infinity, which JSON lacks, into Whisper's probabilities.
-  const json = /NaN|Infinity/.test(text)
-    ? text.replace(/("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g, (_, string?: string) => string ?? 'null')
-    : text;
+  const json = withoutNaN(text);
   try {
     return JSON.parse(json);
   } catch (error) {
-    // V8 gives either the position, or the ten characters on each side of it.
     const { message } = error as SyntaxError;
-    const [, cut, excerpt] = /, (\.{3})?"(.*)"(?:\.{3})? is not valid JSON$/s.exec(message) ?? [];
-    const given =
-      /at position (\d+)/.exec(message)?.[1] ?? (message.includes('end of JSON') ? json.trimEnd().length : NaN);
-    const position = excerpt
-      ? cut
-        ? json.indexOf(excerpt) + 10
-        : excerpt.indexOf(message.split("'")[1])
-      : Number(given);
-    const line = position >= 0 ? json.slice(0, position).replace(/[^\n]+/g, '').length + 1 : undefined;
-    throw new FormatError(`not valid JSON (${JSON.stringify(message).slice(1, -1).replaceAll('\\"', '"')})`, line);
+    const position = errorPosition(json, message);
+    const line = position === undefined ? undefined : json.slice(0, position).replace(/[^\n]+/g, '').length + 1;
+    throw new FormatError(`not valid JSON (${toOneLine(message)})`, line);
   }
 }
 
