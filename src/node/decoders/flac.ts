@@ -3,6 +3,7 @@ import { AudioFileError, cutShortAt, damagedAt, NeedsFfmpeg } from '../errors.js
 import { checkLayout } from '../limits.js';
 import { type AudioBlock, blockLength, optional, type Warn } from './decoder.js';
 
+const FILE_START = 'fLaC\0\0\0\x22';
 const STREAM_INFO_BYTES = 34;
 const MAX_HEADER_BYTES = 16;
 const ID3V1_BYTES = 128;
@@ -13,6 +14,7 @@ const FRAME_BITS = [8, 12, 16, 20, 24];
 
 interface StreamInfo {
   sampleRate: number;
+  bits: number;
   /** 0 if unknown. */
   samples: number;
   maxFrameSamples: number;
@@ -37,6 +39,7 @@ async function readMetadata(bytes: ByteReader): Promise<StreamInfo> {
   const maxFrameSamples = info.readUInt16BE(2) || PIECE_SAMPLES;
   return {
     sampleRate,
+    bits,
     samples: info.readUIntBE(13, 5) % 2 ** 36,
     maxFrameSamples,
     maxFrameBytes: info.readUIntBE(7, 3) || (maxFrameSamples * channels * (bits + 1)) / 8 + 64,
@@ -59,12 +62,24 @@ function pieceLength(bytes: Buffer, frames: number): number {
   return length;
 }
 
+/** The decoder divides by 2ⁿ − 1. Dividing by 2ⁿ gives exactly the samples of the same audio in WAV. */
+function rescale(channel: Float32Array, bits: number): void {
+  const range = 2 ** (bits - 1);
+  const [up, down] = [range - 1, 1 / range];
+  for (let i = 0; i < channel.length; i++) channel[i] = Math.floor(channel[i] * up + 0.5) * down;
+}
+
 /** Decodes native FLAC. */
 export async function* decodeFlac(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
-  const { sampleRate, samples, maxFrameSamples, maxFrameBytes } = await readMetadata(bytes);
+  const { sampleRate, bits, samples, maxFrameSamples, maxFrameBytes } = await readMetadata(bytes);
   const decoder = await (await optional('@audio/decode-flac', import('@audio/decode-flac'))).decoder();
   const framesPerPiece = Math.ceil(PIECE_SAMPLES / maxFrameSamples);
   let [decoded, unansweredBytes] = [0, 0];
+  const finish = (block: AudioBlock): AudioBlock => {
+    decoded += blockLength(block);
+    for (const channel of block.channelData) rescale(channel, bits);
+    return { channelData: block.channelData, sampleRate };
+  };
   try {
     for (let isLast = false; !isLast;) {
       const head = await bytes.peek(MAX_HEADER_BYTES + ID3V1_BYTES);
@@ -72,18 +87,18 @@ export async function* decodeFlac(bytes: ByteReader, warn: Warn): AsyncGenerator
       // A tag at the very end would spoil the last frame's checksum.
       const tagStart = isLast && hasText(head, 'TAG', head.length - ID3V1_BYTES) ? head.length - ID3V1_BYTES : Infinity;
       const piece = bytes.take(isLast ? tagStart : pieceLength(head, framesPerPiece));
-      const blocks = isLast ? [decoder.decode(piece), decoder.flush()] : [decoder.decode(piece)];
+      if (piece.includes(FILE_START)) throw new AudioFileError('it is several FLAC files joined end to end');
+      const block = decoder.decode(piece);
       // After a bad checksum the decoder gives neither audio nor an error, and hoards the rest of the file.
-      unansweredBytes = blocks.some(blockLength) ? 0 : unansweredBytes + piece.length;
+      unansweredBytes = blockLength(block) > 0 ? 0 : unansweredBytes + piece.length;
       if (unansweredBytes > 2 * maxFrameBytes + MAX_HEADER_BYTES + ID3V1_BYTES) {
-        if (samples > 0 && samples - decoded <= maxFrameSamples) break;
+        const onlyPaddingIsLeft = samples > 0 && samples - decoded <= maxFrameSamples;
+        if (onlyPaddingIsLeft) break;
         throw damagedAt(decoded / sampleRate);
       }
-      for (const block of blocks) {
-        decoded += blockLength(block);
-        yield { channelData: block.channelData, sampleRate };
-      }
+      yield finish(block);
     }
+    yield finish(decoder.flush());
     if (decoded < samples) warn(cutShortAt(decoded / sampleRate));
   } finally {
     decoder.free();

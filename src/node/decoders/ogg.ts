@@ -14,15 +14,12 @@ export interface PageDecoder {
 
 async function openCodec({ body }: OggPage): Promise<PageDecoder> {
   if (hasText(body, 'OpusHead')) return openOpus(body);
-  let loading;
-  if (hasText(body, '\x01vorbis')) loading = optional('@audio/decode-vorbis', import('@audio/decode-vorbis'));
-  else if (hasText(body, '\x7fFLAC')) loading = optional('@audio/decode-flac', import('@audio/decode-flac'));
-  else throw new NeedsFfmpeg('this kind of Ogg file');
-  const decoder = await (await loading).decoder();
+  if (!hasText(body, '\x01vorbis')) throw new NeedsFfmpeg('Ogg that is neither Vorbis nor Opus');
+  const decoder = await (await optional('@audio/decode-vorbis', import('@audio/decode-vorbis'))).decoder();
   return { decode: (page) => [decoder.decode(page.bytes)], flush: () => decoder.flush(), free: () => decoder.free() };
 }
 
-/** Decodes Opus, Vorbis or FLAC in Ogg, and chains of them. The decoders check no page, so we do. */
+/** Decodes Opus or Vorbis in Ogg, and chains of them. The decoders check no page, so we do. */
 export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
   let decoder: PageDecoder | undefined;
   let previous: OggPage | undefined;

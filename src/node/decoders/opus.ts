@@ -9,6 +9,21 @@ const HEADER_PACKETS = 2;
 /** Bounds a block, since a packet of two bytes can hold 120 ms in each channel. */
 const PACKETS_PER_BLOCK = 32;
 
+/** Surround channels by their count: where each, in the order of WAV files, lies in the order of Ogg. */
+const SURROUND_ORDER: Record<number, number[] | undefined> = {
+  3: [0, 2, 1],
+  5: [0, 2, 1, 3, 4],
+  6: [0, 2, 1, 5, 3, 4],
+  7: [0, 2, 1, 6, 5, 3, 4],
+  8: [0, 2, 1, 7, 5, 6, 3, 4],
+};
+
+function channelMapping(head: Buffer): number[] {
+  const table = [...head.subarray(21, 21 + head[9])];
+  const isSurround = head[18] === 1;
+  return (isSurround && SURROUND_ORDER[table.length]?.map((index) => table[index])) || table;
+}
+
 /** Opens a decoder for the stream with this identification header (RFC 7845). */
 export async function openOpus(head: Buffer): Promise<PageDecoder> {
   const channels = head[9];
@@ -30,7 +45,7 @@ export async function openOpus(head: Buffer): Promise<PageDecoder> {
     ...(hasMapping && {
       streamCount: head[19],
       coupledStreamCount: head[20],
-      channelMappingTable: head.subarray(21, 21 + channels),
+      channelMappingTable: channelMapping(head),
     }),
   });
 
