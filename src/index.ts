@@ -15,3 +15,4 @@ export {
 } from './methods/ubm-models.js';
 export * from './methods/ubm-training.js';
 export { weighted, type WeightedDistance, type WeightedOptions } from './methods/weighted.js';
+export { ubm, type UbmDistance, type UbmOptions } from './methods/ubm.js';

@@ -37,8 +37,9 @@ const { lsp, mfcc } = await trainBackgroundModels([...files].map(read), {
     console.error(`${progress.stage} ${progress.iteration}/${progress.iterations}: ${progress.logLikelihood}`);
   },
 });
-const text = saveBackgroundModels({ lsp: rounded(lsp), mfcc: rounded(mfcc) }).trim();
-writeFileSync(
-  OUTPUT,
-  `// Made by \`npm run train:ubm\`. docs/method-a.md credits the training data.\nexport const SHIPPED_MODELS: string =\n  '${text}';\n`,
-);
+const data = saveBackgroundModels({ lsp: rounded(lsp), mfcc: rounded(mfcc) }).trim();
+const header = [
+  '// A background-model file, made by `npm run train:ubm`. Do not edit.',
+  '// Contains information from CREMA-D, which is available under the ODbL 1.0. docs/method-a.md credits all the data.',
+];
+writeFileSync(OUTPUT, `${header.join('\n')}\nexport const SHIPPED_MODELS: string = '${data}';\n`);

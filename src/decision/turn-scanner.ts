@@ -25,7 +25,7 @@ const SECONDS = {
   side: 0.3,
   /** The new speech is not followed across a pause this long, because the turn may end there. */
   longPause: 0.6,
-  /** The pause that earns the whole boost, and after which nothing is left undecided. */
+  /** The pause that earns the whole boost. */
   fullPause: 2,
   /** A point is a change if none in this much of the speech after it scores higher. */
   peak: 1,
@@ -102,7 +102,7 @@ export class TurnScanner {
   /** Reports what is left. */
   end(): void {
     this.memory.count = this.known;
-    this.clock += this.frames.fullPause;
+    this.clock += this.frames.longPause;
     this.advance();
     this.writer.close();
   }
@@ -136,10 +136,9 @@ export class TurnScanner {
     const { frames, known } = this;
     const isPaused = this.pauseBefore(known) >= frames.longPause;
     if (known - point < frames.after && !isPaused) return -1;
-    for (let end = point + frames.side; end <= known; end++) {
-      if (end - point >= frames.after || this.pauseBefore(end) >= frames.longPause) return end;
-    }
-    return this.pauseBefore(known) >= frames.fullPause ? known : -1;
+    let end = point + 1;
+    while (end - point < frames.after && this.pauseBefore(end) < frames.longPause) end++;
+    return end;
   }
 
   private tryChange(point: number, end: number, pause: number): void {

@@ -5,6 +5,14 @@ export * from './em.js';
 export * from './gaussian.js';
 export * from './k-means.js';
 export { adaptMixture, type AdaptationOptions } from './map.js';
-export * from './mixture.js';
+export {
+  createMixtureScorer,
+  logLikelihoods,
+  MAX_COMPONENTS,
+  MAX_MIXTURE_DIMENSION,
+  meanLogLikelihood,
+  type Mixture,
+  type MixtureScorer,
+} from './mixture.js';
 export { loadMixture, MAX_MODEL_FILE_SIZE, ModelFileError, saveMixture } from './mixture-file.js';
 export { createRandom } from './random.js';

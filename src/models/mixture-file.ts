@@ -39,10 +39,7 @@ export function writeModelFile<Name extends string>(
 }
 
 function parse(text: string): Record<string, unknown> | null {
-  let containers = 0;
-  for (let i = 0; i < text.length && i <= MAX_MODEL_FILE_SIZE; i++)
-    if (text[i] === '[' || text[i] === '{') containers++;
-  if (text.length > MAX_MODEL_FILE_SIZE || containers > MAX_CONTAINERS) {
+  if (text.length > MAX_MODEL_FILE_SIZE || text.split(/[[{]/, MAX_CONTAINERS + 2).length > MAX_CONTAINERS + 1) {
     throw new ModelFileError(
       `the model file is too large: the limits are ${MAX_MODEL_FILE_SIZE} characters and ${MAX_CONTAINERS} arrays`,
     );

@@ -51,6 +51,13 @@ export function checkMixture(name: string, value: unknown): Mixture {
   return value as Mixture;
 }
 
+/** For each component, the logarithm of its weight times its density at its mean. */
+export function peakLogDensities({ weights, variances }: Mixture): Float64Array {
+  return Float64Array.from(variances, (row, k) =>
+    Array.from(row).reduce((sum, variance) => sum - 0.5 * Math.log(2 * Math.PI * variance), Math.log(weights[k])),
+  );
+}
+
 /**
  * Returns the natural log-likelihood of one frame.
  * @param posteriors Receives the probability that each component made the frame.
@@ -64,9 +71,7 @@ export function createMixtureScorer(mixture: Mixture): MixtureScorer {
   const dimension = variances[0].length;
   const means = Float64Array.from(mixture.means.flatMap((row) => Array.from(row)));
   const scales = Float64Array.from(variances.flatMap((row) => Array.from(row, (variance) => -0.5 / variance)));
-  const peaks = Float64Array.from(variances, (row, k) =>
-    Array.from(row).reduce((sum, variance) => sum - 0.5 * Math.log(2 * Math.PI * variance), Math.log(weights[k])),
-  );
+  const peaks = peakLogDensities(mixture);
   const values = new Float64Array(dimension);
   const shares = new Float64Array(components);
   return (frame, posteriors) => {

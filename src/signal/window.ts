@@ -1,4 +1,4 @@
-import { checkChoice, checkInteger } from '../checks.js';
+import { checkChoice, checkInteger, checkOptions } from '../checks.js';
 
 export type WindowShape = 'hann' | 'hamming' | 'rectangular';
 
@@ -11,6 +11,7 @@ const COSINE_DEPTH: Record<WindowShape, number> = { hann: 0.5, hamming: 0.46, re
 
 /** The weights that taper a frame of `length` samples. */
 export function createWindow(shape: WindowShape, length: number, options: WindowOptions = {}): Float64Array {
+  checkOptions('createWindow', options, ['symmetric']);
   const depth = COSINE_DEPTH[checkChoice('shape', shape, Object.keys(COSINE_DEPTH) as WindowShape[])];
   if (checkInteger('length', length, 1, 2 ** 20) === 1) return Float64Array.of(1);
   const period = options.symmetric ? length - 1 : length;
