@@ -16,3 +16,4 @@ export {
 export * from './methods/ubm-training.js';
 export { weighted, type WeightedDistance, type WeightedOptions } from './methods/weighted.js';
 export { ubm, type UbmDistance, type UbmOptions } from './methods/ubm.js';
+export { neural, type NeuralOptions } from './methods/neural.js';

@@ -1,7 +1,7 @@
 import { checkOptions } from '../checks.js';
 import type { Detection } from '../events.js';
 import type { Method } from '../method.js';
-import { bic } from '../methods/bic.js';
+import { neural } from '../methods/neural.js';
 import * as core from './detector.js';
 
 export interface DetectorOptions extends Omit<core.DetectorOptions, 'method'> {
@@ -18,7 +18,7 @@ export interface DetectorOptions extends Omit<core.DetectorOptions, 'method'> {
  */
 export class SpeakerChangeDetector extends core.SpeakerChangeDetector {
   constructor(options: DetectorOptions) {
-    super(withMethod('SpeakerChangeDetector', options, () => bic()));
+    super(withMethod('SpeakerChangeDetector', options, neural));
   }
 }
 
@@ -26,7 +26,7 @@ export class SpeakerChangeDetector extends core.SpeakerChangeDetector {
 export function detectSpeakerChanges(samples: Float32Array, options: DetectorOptions): Detection {
   return core.detectSpeakerChanges(
     samples,
-    withMethod('detectSpeakerChanges', options, () => bic()),
+    withMethod('detectSpeakerChanges', options, () => neural({ latency: Infinity })),
   );
 }
 
