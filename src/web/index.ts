@@ -1,0 +1,10 @@
+/**
+ * A detector on Web Audio, in an AudioWorklet.
+ * @module speaker-change/web
+ */
+export { createEventStream, type DetectorEvent, type StreamOptions } from '../detector/streams.js';
+export type { DetectorEvents, ScorePoint, Segment, SegmentStart, SpeakerChange } from '../events.js';
+export { attachDetector, type AttachOptions, type MethodChoice, type WorkletMethods } from './attach.js';
+export type { AttachedDetector, AttachedDetectorEvents } from './attached-detector.js';
+export { registerMethod } from './processor.js';
+export type { AudioSource } from './sources.js';
