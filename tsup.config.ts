@@ -1,0 +1,47 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { defineConfig, type Options } from 'tsup';
+import { INLINED, INLINED_ALIASES } from './scripts/build/inlined.js';
+import { buildWeights, importWeightsFrom } from './scripts/build/weights.js';
+import { bundleWorklet, embedWorklet } from './scripts/build/worklet.js';
+
+const FOLDERS = ['signal', 'features', 'models', 'distances', 'decision', 'evaluation', 'node', 'web'];
+const ROOT = { index: 'src/index.ts' };
+const SUBPATHS = {
+  core: 'src/core.ts',
+  ...Object.fromEntries(FOLDERS.map((folder) => [folder, `src/${folder}/index.ts`])),
+};
+const COMMAND = { main: 'src/cli/main.ts', worker: 'src/cli/worker.ts' };
+
+export default defineConfig(async (): Promise<Options[]> => {
+  // The builds below run side by side, so none of them may clean.
+  rmSync('dist', { recursive: true, force: true });
+  mkdirSync('dist/static', { recursive: true });
+  const worklet = await bundleWorklet();
+  writeFileSync('dist/static/worklet.js', worklet.code);
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', worklet.notice);
+  await buildWeights('esm', 'dist/weights.js');
+  await buildWeights('cjs', 'dist/weights.cjs');
+  const workletSource = await embedWorklet();
+
+  const code = (entry: Record<string, string>, format: 'esm' | 'cjs', weights: string): Options => ({
+    entry,
+    format,
+    target: 'es2022',
+    splitting: true,
+    // Rollup then drops the bare imports between chunks, and keeps `import()` of the ESM-only decoders in CommonJS.
+    treeshake: { moduleSideEffects: false },
+    // tsup would bundle optional dependencies, and some of these are under the LGPL.
+    external: [/^@audio\//],
+    noExternal: INLINED,
+    removeNodeProtocol: false,
+    silent: true,
+    esbuildPlugins: [workletSource, importWeightsFrom(weights)],
+    esbuildOptions: (options) => Object.assign(options, { alias: INLINED_ALIASES }),
+  });
+  return [
+    // The root is built apart, as one file: sharing chunks with the subpaths doubles the time that it takes to import.
+    ...[ROOT, SUBPATHS].flatMap((entry) => [code(entry, 'esm', './weights.js'), code(entry, 'cjs', './weights.cjs')]),
+    { ...code(COMMAND, 'esm', '../weights.js'), outDir: 'dist/cli' },
+    { entry: { ...ROOT, ...SUBPATHS }, format: ['esm', 'cjs'], dts: { only: true }, silent: true },
+  ];
+});
