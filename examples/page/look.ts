@@ -1,0 +1,14 @@
+/** Dark enough for white text, and far apart in hue. */
+const COLOURS = ['#2563eb', '#c2410c', '#0f8060', '#9333ea', '#be185d', '#0e7490', '#8a6a00', '#57606f'];
+
+export const LANES = COLOURS.length;
+
+export function colourOf(speakerIndex: number): string {
+  return COLOURS[speakerIndex % COLOURS.length];
+}
+
+/** Such as `1:05`, or `1:05.3` with one decimal. */
+export function clock(seconds: number, decimals = 0): string {
+  const rounded = Number(seconds.toFixed(decimals));
+  return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(decimals).padStart(decimals ? 3 + decimals : 2, '0')}`;
+}
