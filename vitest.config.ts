@@ -8,7 +8,15 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/package/**'] } },
       // These check what `npm run build` made, and need git, Chromium and the npm registry.
-      { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], fileParallelism: false } },
+      {
+        extends: true,
+        test: {
+          name: 'package',
+          include: ['test/package/*.test.ts'],
+          globalSetup: 'test/package/setup.ts',
+          fileParallelism: false,
+        },
+      },
     ],
   },
 });

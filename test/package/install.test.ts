@@ -1,0 +1,88 @@
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { samplePath } from '../detector/helpers.js';
+import { installApp, root, run, tool, writeFiles } from './commands.js';
+import { detectInNode } from './sample.js';
+
+const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const ENTRIES = Object.keys(exports)
+  .filter((path) => exports[path].import)
+  .map((path) => `speaker-change${path.slice(1)}`);
+
+/** Commits the working tree, without what git ignores, to a new repository. */
+function gitUrl() {
+  const repository = join(inject('app'), '../repository');
+  const files = run(root, 'git', 'ls-files', '--cached', '--others', '--exclude-standard').split('\n');
+  for (const file of files) if (existsSync(join(root, file))) cpSync(join(root, file), join(repository, file));
+  run(repository, 'git', 'init');
+  run(repository, 'git', 'add', '.');
+  run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-m', 'Copy');
+  return `git+${pathToFileURL(repository)}`;
+}
+
+describe.each([
+  ['the tarball', () => inject('app')],
+  ['a git URL', () => installApp(join(inject('app'), '../git-app'), gitUrl())],
+])('installed from %s', (_source, install) => {
+  const expected = detectInNode();
+  let app: string;
+  beforeAll(() => void (app = install()), 900_000);
+
+  test.each([
+    ['import', 'use.mjs', '(name) => import(name)'],
+    ['require', 'use.cjs', 'require'],
+  ])('it runs by %s', (_way, file, load) => {
+    const script = `(async (load) => {
+      const { samples, sampleRate } = await (await load('speaker-change/node')).readAudio(process.argv[2]);
+      console.log(JSON.stringify((await load('speaker-change')).detectSpeakerChanges(samples, { sampleRate })));
+    })(${load});`;
+    // Older versions of Node 20 cannot require an ES module.
+    const flags = ['--no-experimental-require-module'].filter((flag) => process.allowedNodeEnvironmentFlags.has(flag));
+    const printed = run(writeFiles(app, { [file]: script }), 'node', ...flags, file, samplePath);
+    expect(JSON.parse(printed)).toEqual(expected);
+  });
+
+  test('it runs as the command, in worker threads too', () => {
+    const command = join(app, 'node_modules/.bin/speaker-change');
+    expect(JSON.parse(run(app, command, samplePath, '--format', 'json'))).toEqual(expected);
+    for (const name of ['a.flac', 'b.flac']) cpSync(samplePath, join(app, name));
+    run(app, command, 'a.flac', 'b.flac', '--jobs', '2', '--format', 'json', '--out', 'out');
+    expect(JSON.parse(readFileSync(join(app, 'out/b.json'), 'utf8'))).toEqual(expected);
+  });
+});
+
+test('every entry loads on a server, both ways, with the same names and no side effects', () => {
+  const script = `
+    import { createRequire } from 'node:module';
+    const before = Object.getOwnPropertyNames(globalThis);
+    WebAssembly.Module = WebAssembly.Instance = undefined;
+    const names = {};
+    for (const entry of ${JSON.stringify(ENTRIES)}) {
+      names[entry] = [await import(entry), createRequire(import.meta.url)(entry)].map((m) => Object.keys(m).sort());
+    }
+    const added = Object.getOwnPropertyNames(globalThis).filter((name) => !before.includes(name));
+    console.log(JSON.stringify({ names, added }));`;
+  const { names, added } = JSON.parse(run(writeFiles(inject('app'), { 'server.mjs': script }), 'node', 'server.mjs'));
+  expect(added).toEqual([]);
+  expect(ENTRIES).toHaveLength(10);
+  for (const entry of ENTRIES) {
+    expect(names[entry][0].length).toBeGreaterThan(0);
+    expect(names[entry][1]).toEqual(names[entry][0]);
+  }
+});
+
+test('the decoders, some of which are under the LGPL, are imported and never copied in', () => {
+  const node = readFileSync(join(inject('app'), 'node_modules/speaker-change/dist/node.cjs'), 'utf8');
+  expect(node).toContain("import('@audio/decode-flac')");
+  expect(run(root, 'tar', '--list', '--file', inject('tarball'))).not.toMatch(/decode-(flac|mp3|opus|vorbis)/);
+});
+
+test('publint finds nothing', () => {
+  expect(run(root, tool('publint'), 'run', inject('tarball'), '--strict')).not.toMatch(/Errors|Warnings/);
+});
+
+test('the types are right under every module resolution', () => {
+  expect(run(root, tool('attw'), inject('tarball'))).toContain('No problems found');
+});
