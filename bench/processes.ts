@@ -1,0 +1,57 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { RATE } from './speech.js';
+
+export const COMMAND = 'dist/cli/main.js';
+
+/** The formats that the command is timed on, as people have them. */
+export const FORMATS = [
+  { name: 'WAV, 16 kHz mono', extension: 'wav', options: [] },
+  { name: 'FLAC, 16 kHz mono', extension: 'flac', options: [] },
+  { name: 'MP3, 44.1 kHz stereo', extension: 'mp3', options: ['-ar', '44100', '-ac', '2'] },
+  { name: 'Vorbis, 44.1 kHz stereo', extension: 'ogg', options: ['-ar', '44100', '-ac', '2'] },
+  { name: 'Opus, 48 kHz mono', extension: 'opus', options: ['-ar', '48000'] },
+  { name: 'M4A, 44.1 kHz stereo (without ffmpeg’s share)', extension: 'm4a', options: ['-ar', '44100', '-ac', '2'] },
+];
+
+export const scratch = mkdtempSync(join(tmpdir(), 'bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true }));
+
+// On Linux, maxRSS starts from the parent's size; VmHWM does not.
+const PROBE = join(scratch, 'probe.cjs');
+writeFileSync(
+  PROBE,
+  `const fs = require('node:fs');
+process.on('exit', () => {
+  const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
+  const peak = process.platform === 'linux' ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status'))[1] : maxRSS;
+  fs.writeSync(3, JSON.stringify({ cpu: (userCPUTime + systemCPUTime) / 1e6, megabytes: (peak * 1024) / 1e6 }) + '\\n');
+});`,
+);
+
+/** Runs Node, and gives its CPU and wall seconds and its peak memory. */
+export function measureNode(args: string[]): { cpu: number; wall: number; megabytes: number } {
+  const start = performance.now();
+  const { status, output } = spawnSync(process.execPath, ['--require', PROBE, ...args], {
+    stdio: ['ignore', 'ignore', 'inherit', 'pipe'],
+  });
+  const wall = (performance.now() - start) / 1000;
+  if (status !== 0) throw new Error(`node ${args.join(' ')} failed`);
+  // Worker threads report too, before the main thread does.
+  return { ...JSON.parse(String(output[3]).trim().split('\n').at(-1) ?? ''), wall };
+}
+
+/** Encodes samples with ffmpeg, and repeats them `times` over. */
+export function writeAudio(samples: Float32Array, format: (typeof FORMATS)[number], times = 1): string {
+  const [once, looped] = ['once', 'looped'].map((name) => join(scratch, `${name}.${format.extension}`));
+  const raw = ['-f', 'f32le', '-ar', `${RATE}`, '-i', '-'];
+  const depth = format.extension === 'flac' ? ['-sample_fmt', 's16'] : [];
+  execFileSync('ffmpeg', ['-v', 'error', '-y', ...raw, ...format.options, ...depth, once], { input: samples });
+  if (times === 1) return once;
+  // Copied FLAC frames would keep their numbers, and the header its length.
+  const codec = format.extension === 'flac' ? [] : ['-c', 'copy'];
+  execFileSync('ffmpeg', ['-v', 'error', '-y', '-stream_loop', `${times - 1}`, '-i', once, ...codec, looped]);
+  return looped;
+}
