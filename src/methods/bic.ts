@@ -10,7 +10,7 @@ import { createCepstrum, FRAME_SECONDS, MIN_VARIANCE } from './ubm-front-end.js'
 export interface BicOptions {
   /** From 0 to 1, default 0.5: higher finds more changes. */
   sensitivity?: number;
-  /** BIC's `λ` at the default sensitivity, where there is no pause. Default 0.8. */
+  /** BIC's `λ` at the default sensitivity, where there is no pause. Default 0.82. */
   penalty?: number;
   /** MFCCs in a frame, c0 among them. Default 13. */
   coefficients?: number;
@@ -34,7 +34,7 @@ export function bic(options: BicOptions = {}): Method {
   const scanning = ['sensitivity', 'beforeSeconds', 'afterSeconds', 'stepSeconds', 'pauseBoost'];
   checkOptions('bic', options, [...scanning, 'penalty', 'coefficients', 'shrinkage']);
   const { sensitivity, beforeSeconds, afterSeconds = 3, stepSeconds, pauseBoost = 1.6, shrinkage = 0.1 } = options;
-  const threshold = checkNumber('penalty', options.penalty ?? 0.8, 0, 1000);
+  const threshold = checkNumber('penalty', options.penalty ?? 0.82, 0, 1000);
   const dimension = checkInteger('coefficients', options.coefficients ?? 13, 1, 24);
   const cepstrum = createCepstrum(0, dimension);
   const likelihoodRatio = createDeltaBic({ penalty: 0, shrinkage, varianceFloor: MIN_VARIANCE.mfcc });
@@ -47,6 +47,7 @@ export function bic(options: BicOptions = {}): Method {
       return new TurnScanner(report, {
         ...{ sensitivity, threshold, beforeSeconds, afterSeconds, stepSeconds, pauseBoost, dimension },
         frameSeconds: FRAME_SECONDS,
+        sensitivityRange: 1.7,
         distance: (before, after) =>
           likelihoodRatio(statistics.of(before, first), statistics.of(after, second)) /
           bicPenalty(dimension, before.count + after.count),

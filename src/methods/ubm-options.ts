@@ -44,7 +44,7 @@ export interface UbmOptions {
   threshold?: Threshold;
   /** For sliding windows: how far a peak must rise. Default 0 beside a fixed threshold, otherwise a factor of 1.2. */
   rise?: Threshold;
-  /** For all but `'supervector'`: the share by which covariances shrink. Default 0.3; in the paper preset 0.05. */
+  /** For all but `'supervector'`: the share by which covariances shrink. Default 0.3; in the paper preset 0.01. */
   shrinkage?: number;
   /** For `'supervector'`: MAP's relevance factor. Default 16. */
   relevance?: number;
@@ -99,6 +99,6 @@ export function resolveUbmOptions(options: UbmOptions): UbmSettings {
     features,
     windows,
     lspWeight: checkNumber('lspWeight', options.lspWeight ?? 0.5, 0, 1),
-    shrinkage: checkNumber('shrinkage', options.shrinkage ?? (isPaper ? 0.05 : 0.3), 0, 1),
+    shrinkage: checkNumber('shrinkage', options.shrinkage ?? (isPaper ? 0.01 : 0.3), 0, 1),
   };
 }

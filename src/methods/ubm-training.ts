@@ -1,4 +1,4 @@
-import { checkInteger, checkNumber, checkOptions } from '../checks.js';
+import { checkInteger, checkNumber, checkOptions, describeValue } from '../checks.js';
 import { trainMixture, type TrainingProgress } from '../models/em.js';
 import { MAX_COMPONENTS, type Mixture } from '../models/mixture.js';
 import { createRandom, reservoirSlot } from '../models/random.js';
@@ -90,6 +90,9 @@ export async function trainBackgroundModels(
   let speechFrames = 0;
   let samples = 0;
   for await (const recording of recordings) {
+    if (typeof recording !== 'object') {
+      throw new TypeError(`each recording must be a Float32Array or chunks of one, got ${describeValue(recording)}`);
+    }
     const frontEnd = new FrontEnd();
     const framer = new Framer({ frameLength: FRAME_LENGTH }, (frame) => {
       const slot = frontEnd.push(frame) ? reservoirSlot(speechFrames++, capacity, random) : -1;

@@ -15,8 +15,8 @@ import { resolveUbmOptions, type UbmOptions, type UbmSettings } from './ubm-opti
 export type { UbmDistance, UbmOptions } from './ubm-options.js';
 
 /** The supervector distance has a scale of its own, so its thresholds are fixed, and sensitivity moves them little. */
-const SUPERVECTOR_THRESHOLDS = { turns: 0.92, abutting: 0.8, overlapping: 0.1 };
-const SUPERVECTOR_RANGE = 1.4;
+const SUPERVECTOR_THRESHOLDS = { turns: 0.91, abutting: 0.87, overlapping: 0.15 };
+const SUPERVECTOR_RANGE = 1.3;
 
 let shipped: BackgroundModels | undefined;
 const shippedComparers: Partial<Record<Feature, SupervectorComparer>> = {};

@@ -1,7 +1,7 @@
 import { describeValue } from '../checks.js';
 import { checkMixture, type Mixture } from './mixture.js';
 
-/** The most characters in a model file. The largest mixtures need about half as many. */
+/** The most characters in a model file. The largest mixtures need about a third as many. */
 export const MAX_MODEL_FILE_SIZE = 32 * 2 ** 20;
 /** The most arrays and objects in one. Tiny nested arrays cost `JSON.parse` far more memory than their text. */
 const MAX_CONTAINERS = 20_000;
