@@ -1,0 +1,124 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import * as features from '../../src/features/index.js';
+import { createWindow, mapFrames } from '../../src/signal/index.js';
+import { cloud, expectClose, reference, speech } from '../maths.js';
+
+const { createLpc, createLsp, createMfcc, lpcToLsp, mfcc } = features;
+const framing = { frameLength: 512, hop: 256 };
+
+test('energy and zero crossings agree with librosa', () => {
+  expectClose(mapFrames(speech, framing, features.energy).map(Math.sqrt), reference.rms);
+  expectClose(mapFrames(speech, framing, features.zeroCrossingRate), reference.zeroCrossingRate);
+  expect([features.energyDb([0.1, -0.1]), features.energyDb([])]).toEqual([expect.closeTo(-20), features.SILENCE_DB]);
+});
+
+test.each([4, 8, 64, 256])('the power spectrum of %d points is that of the plain Fourier sum', (size) => {
+  const [frame] = cloud(size, 1, size - 1);
+  const window = createWindow('hamming', size - 1);
+  const part = (wave: (x: number) => number, k: number) =>
+    frame.reduce((sum, x, n) => sum + x * window[n] * wave((2 * Math.PI * k * n) / size), 0) ** 2;
+  const expected = Array.from({ length: size / 2 + 1 }, (_, k) => part(Math.cos, k) + part(Math.sin, k));
+  expectClose(features.createPowerSpectrum(window, size)(frame), expected);
+});
+
+describe('MFCC', () => {
+  const common = { sampleRate: 16_000, ...framing, logarithm: 'decibel' } as const;
+
+  test("agrees with librosa's defaults", () => {
+    const options = { bands: 40, window: 'hann', melScale: 'slaney', melNormalization: 'area' } as const;
+    expectClose(mfcc(speech, { ...common, ...options }), reference.slaneyMfcc, 1e-8);
+  });
+
+  test("agrees with librosa on HTK's scale", () => {
+    expectClose(mfcc(speech, { ...common, minHz: 100, maxHz: 7000 }), reference.htkMfcc, 1e-8);
+  });
+
+  test('a lifter scales each coefficient by its own index', () => {
+    const [plain] = mfcc(speech, { sampleRate: 16_000 });
+    const [lifted] = mfcc(speech, { sampleRate: 16_000, lifter: 22, firstCoefficient: 11, coefficients: 1 });
+    expectClose(lifted, [12 * plain[11]]);
+  });
+
+  test('only c0 depends on the level, even where bands are floored', () => {
+    const options = { sampleRate: 16_000, firstCoefficient: 1, dynamicRangeDb: 30, preEmphasis: 0.97 };
+    expectClose(
+      mfcc(
+        speech.map((x) => x / 32),
+        options,
+      ),
+      mfcc(speech, options),
+    );
+    expect(mfcc(speech, options)).not.toEqual(mfcc(speech, { ...options, dynamicRangeDb: Infinity }));
+  });
+
+  test('silence is finite, and too little audio has no frames', () => {
+    expect(mfcc(new Float32Array(400), { sampleRate: 16_000 })[0].every(Number.isFinite)).toBe(true);
+    expect(mfcc(new Float32Array(399), { sampleRate: 16_000 })).toEqual([]);
+  });
+
+  test('mels convert back to the same frequency', () => {
+    const property = fc.property(fc.nat(96_000), fc.constantFrom('htk', 'slaney'), (hz, scale) =>
+      expectClose(features.melToHz(features.hzToMel(hz, scale), scale), hz),
+    );
+    fc.assert(property);
+  });
+
+  test('bad arguments are named', () => {
+    const options = { sampleRate: 8000, frameLength: 200 };
+    expect(() => createMfcc({ frameLength: 200 })).toThrow(/sampleRate/);
+    expect(() => createMfcc({ ...options, coefficients: 27 })).toThrow(/coefficients \(with 26 bands\)/);
+    expect(() => createMfcc({ ...options, fftSize: 300 })).toThrow(/power of two/);
+    expect(() => createMfcc({ ...options, melScale: 'bark' })).toThrow(/htk, slaney/);
+    expect(() => createMfcc(options)(speech)).toThrow('frame must hold 200 values, got 1600');
+    expect(() => mfcc([Infinity], options)).toThrow(/finite/);
+  });
+});
+
+describe('linear prediction', () => {
+  test.each([1, 2, 9, 10, 16])('LPC and LSP of order %d agree with SPTK', (order) => {
+    const { lpc, lsp } = reference.prediction[order];
+    const frame = speech.subarray(0, 400);
+    expectClose(createLpc({ frameLength: 400, order })(frame), lpc, 1e-4);
+    expectClose(lpcToLsp(lpc), lsp, 1e-6);
+    expectClose(createLsp({ frameLength: 400, order })(frame), lsp, 1e-4);
+  });
+
+  const tones = fc.array(fc.double({ min: 0, max: Math.PI, noNaN: true }), { maxLength: 3 });
+  const frames = fc.oneof(
+    fc.float32Array({ minLength: 80, maxLength: 80, noNaN: true, noDefaultInfinity: true }),
+    tones.map((rates) => new Float32Array(80).map((_, n) => rates.reduce((sum, rate) => sum + Math.cos(rate * n), 0))),
+  );
+
+  test('the LSPs of any frame rise strictly within (0, π)', () => {
+    const property = fc.property(frames, fc.integer({ min: 1, max: 32 }), (frame, order) => {
+      const bounds = [0, ...createLsp({ frameLength: 80, order })(frame), Math.PI];
+      return bounds.slice(1).every((value, i) => value > bounds[i]);
+    });
+    fc.assert(property, { numRuns: 1000 });
+  });
+
+  test('LSPs are the roots of the sum and the difference polynomial in turn', () => {
+    const property = fc.property(frames, fc.integer({ min: 1, max: 32 }), (frame, order) => {
+      const lpc = createLpc({ frameLength: 80, order })(frame);
+      const size = lpc.reduce((sum, value) => sum + Math.abs(value), 0);
+      const residuals = lpcToLsp(lpc).map((angle, i) =>
+        lpc.reduce((sum, a, k) => sum + a * (i % 2 ? Math.sin : Math.cos)(angle * ((order + 1) / 2 - k)), 0),
+      );
+      return residuals.every((residual) => Math.abs(residual) < 1e-4 * size);
+    });
+    fc.assert(property, { numRuns: 500 });
+  });
+
+  test('silence spaces LSPs evenly', () => {
+    expectClose(
+      createLsp({ frameLength: 9, order: 3 })(new Float32Array(9)),
+      [1, 2, 3].map((k) => (k * Math.PI) / 4),
+    );
+  });
+
+  test('a filter that is unstable, or begins with its gain, is refused', () => {
+    expect(() => lpcToLsp([1, -2.5, 0.9])).toThrow(/unstable/);
+    expect(() => lpcToLsp([0.3, -0.5])).toThrow(/begin with 1/);
+  });
+});

@@ -1,0 +1,54 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createWindow, Framer, mapFrames, PreEmphasis, preEmphasize, splitIntoFrames } from '../../src/signal/index.js';
+import { cut, expectClose, reference, speech } from '../maths.js';
+
+const cuts = fc.array(fc.nat(speech.length));
+
+test('pre-emphasis agrees with librosa', () => {
+  expectClose(preEmphasize(speech.subarray(0, 32)), reference.emphasized, 1e-7);
+});
+
+test('pre-emphasis in place, in any chunks, gives the same samples', () => {
+  const emphasis = new PreEmphasis(0.9);
+  fc.assert(
+    fc.property(cuts, (at) => {
+      emphasis.reset();
+      const chunked = cut(speech, at).flatMap((chunk) => [...emphasis.process(chunk, chunk)]);
+      expectClose(chunked, preEmphasize(speech, 0.9), 0);
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test('frame i holds the samples from i · hop on, for any chunking, overlap or gap', () => {
+  const sizes = fc.integer({ min: 1, max: 90 });
+  const audio = speech.subarray(0, 200);
+  fc.assert(
+    fc.property(sizes, sizes, fc.array(fc.nat(200)), (frameLength, hop, at) => {
+      const frames: Float32Array[] = [];
+      const framer = new Framer({ frameLength, hop }, (frame, index) => (frames[index] = frame.slice()));
+      framer.push(audio.subarray(0, 7));
+      framer.reset();
+      for (const chunk of cut(audio, at)) framer.push(chunk);
+      const count = Math.floor((audio.length - frameLength) / hop) + 1;
+      const expected = Array.from({ length: count }, (_, i) => audio.slice(i * hop, i * hop + frameLength));
+      expectClose(frames, expected, 0);
+      expectClose(splitIntoFrames(audio, { frameLength, hop }), expected, 0);
+    }),
+  );
+});
+
+test('windows are periodic unless asked to be symmetric', () => {
+  expectClose(createWindow('hann', 4), [0, 0.5, 1, 0.5]);
+  expectClose(createWindow('hamming', 3, { symmetric: true }), [0.08, 1, 0.08]);
+  expectClose(createWindow('rectangular', 2), [1, 1]);
+});
+
+test('bad arguments are named', () => {
+  expect(() => preEmphasize([0, NaN])).toThrow('samples must hold finite numbers, got NaN at index 1');
+  expect(() => preEmphasize([0], 2)).toThrow(/factor/);
+  expect(() => mapFrames([0], { frameLength: 2.5 }, () => 0)).toThrow(/frameLength must be a whole number/);
+  expect(() => splitIntoFrames([0], { frameLength: 2, step: 1 })).toThrow(/no option "step"/);
+  expect(() => createWindow('hann', 4, { periodic: true })).toThrow(/no option "periodic"/);
+});
