@@ -13,6 +13,8 @@ export interface DetectorOptions {
 }
 
 export const EVENT_NAMES = ['change', 'start', 'segment', 'score'] as const;
+export const MIN_SAMPLE_RATE = 8000;
+export const MAX_SAMPLE_RATE = 192_000;
 
 const DEFAULT_BLOCK_SECONDS = 0.02;
 const LONGEST_BLOCK_SECONDS = 30;
@@ -41,7 +43,7 @@ export class SpeakerChangeDetector extends Emitter<DetectorEvents> {
   constructor(options: DetectorOptions) {
     super(EVENT_NAMES);
     checkOptions('SpeakerChangeDetector', options, ['sampleRate', 'method']);
-    this.sampleRate = checkNumber('sampleRate', options.sampleRate, 8000, 192_000);
+    this.sampleRate = checkNumber('sampleRate', options.sampleRate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE);
     this.method = options.method;
     this.blockSize = blockSizeOf(options.method);
     this.reset();
@@ -122,7 +124,7 @@ function blockSizeOf(method: Method): number {
   if (typeof method?.open !== 'function') {
     throw new TypeError(`method must be what a call such as neural() or bic() returns, got ${describeValue(method)}`);
   }
-  const rate = checkNumber('method.sampleRate', method.sampleRate, 4000, 192_000);
+  const rate = checkNumber('method.sampleRate', method.sampleRate, 4000, MAX_SAMPLE_RATE);
   const blockSize = method.blockSize ?? Math.round(DEFAULT_BLOCK_SECONDS * rate);
   return checkInteger('method.blockSize', blockSize, 1, LONGEST_BLOCK_SECONDS * rate);
 }

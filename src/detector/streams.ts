@@ -111,9 +111,7 @@ function pusher(owner: string, detector: SpeakerChangeDetector, options: StreamO
 
 /** Like `source`, but fails as soon as `signal` aborts, even while the source is silent. */
 async function* untilAborted<T>(source: AsyncIterable<T> | Iterable<T>, signal: AbortSignal): AsyncGenerator<T> {
-  const iterator = (async function* () {
-    yield* source;
-  })();
+  const iterator = Symbol.asyncIterator in source ? source[Symbol.asyncIterator]() : source[Symbol.iterator]();
   let interrupt: (reason: unknown) => void = () => {};
   const abort = (): void => interrupt(signal.reason);
   signal.addEventListener('abort', abort);
@@ -122,16 +120,18 @@ async function* untilAborted<T>(source: AsyncIterable<T> | Iterable<T>, signal: 
       signal.throwIfAborted();
       const next = await new Promise<IteratorResult<T>>((resolve, reject) => {
         interrupt = reject;
-        iterator.next().then(resolve, reject);
+        Promise.resolve(iterator.next()).then(resolve, reject);
       });
       if (next.done) return;
       yield next.value;
     }
   } finally {
     signal.removeEventListener('abort', abort);
-    const closed = iterator.return();
-    // A silent source closes only after its pending read, which an abort must not wait for.
-    if (signal.aborted) closed.catch(() => {});
-    else await closed;
+    const closed = Promise.resolve(iterator.return?.());
+    if (signal.aborted) {
+      // An iterator closes only after its pending read, so do not wait. A Node stream can be closed sooner.
+      closed.catch(() => {});
+      (source as { destroy?: () => void }).destroy?.();
+    } else await closed;
   }
 }

@@ -1,4 +1,5 @@
 import { describeValue } from '../checks.js';
+import { MAX_SAMPLE_RATE } from '../detector/detector.js';
 
 /** What a detector can listen to. */
 export type AudioSource = MediaStream | HTMLMediaElement | AudioNode;
@@ -25,16 +26,22 @@ export function openSource(source: AudioSource, context?: AudioContext): OpenSou
 
 function openStream(stream: MediaStream, given?: AudioContext): OpenSource {
   if (stream.getAudioTracks().length === 0) throw new RangeError('source is a MediaStream without an audio track');
-  const context = given ?? new AudioContext();
+  const context = given ?? createContext();
   if (!given) wake(context);
+  // Chromium gives Web Audio only silence from a WebRTC peer's stream, unless an element plays it too.
+  const sink = Object.assign(new Audio(), { muted: true, srcObject: stream as MediaStream | null });
+  sink.play().catch(() => {});
   return {
     node: context.createMediaStreamSource(stream),
-    close: async () => (given || context.state === 'closed' ? undefined : context.close()),
+    async close(): Promise<void> {
+      sink.srcObject = null;
+      if (!given && context.state !== 'closed') await context.close();
+    },
   };
 }
 
 function wireElement(element: HTMLMediaElement, given?: AudioContext): AudioNode {
-  const context = given ?? (elementContext ??= new AudioContext());
+  const context = given ?? (elementContext ??= createContext());
   const node = context.createMediaElementSource(element);
   // From now on the element is heard only through the context.
   node.connect(context.destination);
@@ -42,6 +49,14 @@ function wireElement(element: HTMLMediaElement, given?: AudioContext): AudioNode
   if (!element.paused) wake(context);
   elementNodes.set(element, node);
   return node;
+}
+
+/** At the sound card's rate, unless that is past the detector's. */
+function createContext(): AudioContext {
+  const context = new AudioContext();
+  if (context.sampleRate <= MAX_SAMPLE_RATE) return context;
+  void context.close();
+  return new AudioContext({ sampleRate: 48_000 });
 }
 
 /** Not awaited: a browser that wants a click first leaves the promise pending. */

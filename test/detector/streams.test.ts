@@ -85,6 +85,12 @@ describe.each([
   });
 });
 
+test('an abort destroys a silent Node stream', async () => {
+  const source = new PassThrough();
+  await expect(collect(streamEvents(detector(), source, { signal: AbortSignal.timeout(10) }))).rejects.toThrow();
+  expect(source.destroyed).toBe(true);
+});
+
 test('a lone array, or options in place of a detector, get a clear error', async () => {
   await expect(collect(streamEvents(detector(), audio as never))).rejects.toThrow(/single one/);
   expect(() => createEventStream({ sampleRate: 8000 } as never)).toThrow(/takes a SpeakerChangeDetector/);

@@ -23,6 +23,7 @@ export function useChromium() {
       '--use-fake-ui-for-media-stream',
       '--use-fake-device-for-media-stream',
       `--use-file-for-fake-audio-capture=${writeSampleWav()}%noloop`,
+      '--allow-loopback-in-peer-connection',
     ];
     browser = await chromium.launch({ executablePath, args });
   });

@@ -116,6 +116,28 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     expect(times('change', events)).toEqual(timesInNode(method).map((time) => expect.closeTo(time, 1)));
   });
 
+  test("a WebRTC peer's stream is heard, though nothing else plays it", async () => {
+    const events = await inPage(`
+      const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
+      const [near, far] = [new RTCPeerConnection(), new RTCPeerConnection()];
+      for (const [from, to] of [[near, far], [far, near]]) {
+        from.onicecandidate = ({ candidate }) => candidate?.address === '127.0.0.1' && to.addIceCandidate(candidate);
+      }
+      const received = new Promise((resolve) => (far.ontrack = ({ streams }) => resolve(streams[0])));
+      near.addTrack(stream.getTracks()[0], stream);
+      const offer = await near.createOffer();
+      await far.setRemoteDescription(offer);
+      await near.setLocalDescription(offer);
+      const answer = await far.createAnswer();
+      await near.setRemoteDescription(answer);
+      await far.setLocalDescription(answer);
+      const { detector, events } = await listen(await received);
+      await until(detector, 4);
+      await detector.detach();
+      return events;`);
+    expect(times('start', events)).not.toEqual([]);
+  });
+
   test('a channel can be left out', async () => {
     expect(times('start', await inPage('return render({ channel: 1 });'))).toEqual([]);
   });
