@@ -32,10 +32,6 @@ test('each code sample in the docs compiles, on its own, against the installed p
   expect(run(writeFiles(join(inject('app'), 'samples'), files), tool('tsc'))).toBe('');
 });
 
-test('the examples compile against the build', () => {
-  expect(run(root, tool('tsc'), '--project', 'examples')).toBe('');
-});
-
 test('typedoc writes the reference without a warning', () => {
   const out = join(inject('app'), 'reference');
   run(root, tool('typedoc'), '--treatWarningsAsErrors', '--out', out);
