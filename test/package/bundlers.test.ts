@@ -108,6 +108,16 @@ describe.skipIf(!hasChromium)('an app that imports the root and /web', () => {
   });
 });
 
+test('Vite copies the worklet, whole, for a page that forbids blobs', async () => {
+  const { code } = await bundle(
+    'vite',
+    `import url from 'speaker-change/static/worklet.js?url'; globalThis.kept = url;`,
+  );
+  expect(code).toContain(
+    readFileSync(join(inject('app'), 'node_modules/speaker-change/dist/static/worklet.js'), 'utf8'),
+  );
+});
+
 test("it is harmless in Vite's server-side rendering", async () => {
   const folder = createApp(`${BOTH_ENTRIES} export const loaded = typeof attachDetector;`);
   const server = await vite.createServer({
