@@ -1,0 +1,53 @@
+import { dot } from '../../models/neural/tick.js';
+import type { Voice } from './voice.js';
+
+/** The most voices that a stream remembers. */
+export const MAX_VOICES = 128;
+
+/** The voices that a stream remembers. */
+export class Roster {
+  readonly voices: Voice[] = [];
+
+  /** When the roster is full, this forgets whoever has said least and longest ago. */
+  admit(voice: Voice, speaking: Voice | undefined): void {
+    if (this.voices.includes(voice)) return;
+    if (this.voices.length >= MAX_VOICES) {
+      const worth = (known: Voice): number => (known === speaking ? Infinity : known.worth);
+      this.remove(this.voices.reduce((least, known) => (worth(known) < worth(least) ? known : least)));
+    }
+    this.voices.push(voice);
+  }
+
+  /** Makes two voices one, and returns it: the one that was heard more. */
+  merge(a: Voice, b: Voice): Voice {
+    const [kept, absorbed] = a.mass >= b.mass ? [a, b] : [b, a];
+    kept.absorb(absorbed);
+    this.remove(absorbed);
+    return kept;
+  }
+
+  /** Fills `nearest`, from its second place on, with the two voices most like `probe` other than the first. */
+  findRivals(probe: Float32Array, nearest: (Voice | undefined)[]): void {
+    let best = -Infinity;
+    let second = -Infinity;
+    nearest[1] = nearest[2] = undefined;
+    for (let i = 0; i < this.voices.length; i++) {
+      const voice = this.voices[i];
+      if (voice === nearest[0] || voice.mass < 0.05) continue;
+      const likeness = dot(probe, voice.sum) / Math.sqrt(dot(voice.sum, voice.sum));
+      if (likeness > best) {
+        nearest[2] = nearest[1];
+        nearest[1] = voice;
+        second = best;
+        best = likeness;
+      } else if (likeness > second) {
+        nearest[2] = voice;
+        second = likeness;
+      }
+    }
+  }
+
+  private remove(voice: Voice): void {
+    this.voices.splice(this.voices.indexOf(voice), 1);
+  }
+}

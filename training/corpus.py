@@ -1,0 +1,46 @@
+"""The prepared training data. A span is a pair of frame numbers in `spectra`."""
+
+import pickle
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from front_end import BINS
+
+Span = tuple[int, int]
+
+
+@dataclass
+class Speaker:
+    index: int
+    source: str
+    pitch: float
+    clips: list[list[Span]]  # the phrases of each clip
+
+    @property
+    def frames(self) -> int:
+        return sum(clip[-1][1] - clip[0][0] for clip in self.clips)
+
+    @property
+    def held_out(self) -> bool:
+        """The encoder never hears these, so the later stages learn how it treats a stranger."""
+        return self.index % 11 == 5
+
+
+@dataclass
+class Corpus:
+    speakers: list[Speaker]
+    music: list[Span]
+    noise: list[Span]
+    speech: np.ndarray  # [frames], from an energy rule
+    room_colours: np.ndarray  # [rooms, bins]
+    room_tails: np.ndarray  # [rooms, frames, bands]
+    bank: np.ndarray  # [bands, bins]
+    spectra: np.ndarray = field(init=False)  # [frames, (envelope's power, harmonics' magnitude), bins]
+
+
+def load_corpus(work: Path) -> Corpus:
+    corpus: Corpus = pickle.loads((work / "corpus.pickle").read_bytes())
+    corpus.spectra = np.fromfile(work / "spectra.f32", np.float32).reshape(-1, 2, BINS)
+    return corpus

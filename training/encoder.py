@@ -1,0 +1,95 @@
+"""The encoder: mel powers in; a voice embedding and cues about speech out, 25 times a second."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from front_end import BANDS, FRAMES_PER_STEP
+
+EMBEDDING = 64
+CUES = 3  # logits of speech, of overlap, and of the step's weight in a mean embedding
+BLOCK_TAPS = 5
+BAND_FLOOR = 3e-6
+SILENCE = 1e-14
+PEAK_DECAY = 0.01
+
+
+def input_features(mel: Tensor) -> Tensor:
+    """[batch, frames, bands] to [batch, steps, bands, 2 * frames per step]: each frame's shape, and its level under the recent peak."""
+    mel = mel + SILENCE
+    total = mel.sum(-1, keepdim=True)
+    shape = (torch.log(mel / total + BAND_FLOOR) + 6) / 3
+    decay = PEAK_DECAY * torch.arange(mel.shape[1])[:, None]
+    rising = total.log() + decay
+    level = (rising - rising.cummax(1).values).clamp(min=-14) / 4 + 1
+    channels = [
+        part[:, frame::FRAMES_PER_STEP] for frame in range(FRAMES_PER_STEP) for part in (shape, level.expand_as(shape))
+    ]
+    return torch.stack(channels, -1)
+
+
+class Patch(nn.Module):
+    """A convolution over time and frequency that looks `ahead` steps ahead. Each band is normalised on its own."""
+
+    def __init__(self, inputs: int, outputs: int, bands: int, taps: int, span: int, stride: int, ahead: int) -> None:
+        super().__init__()
+        self.ahead, self.behind = ahead, taps - 1 - ahead
+        self.conv = nn.Conv2d(inputs, outputs, (taps, span), (1, stride), (0, span // 2), bias=False)
+        self.norm = nn.BatchNorm1d(bands // stride * outputs)
+
+    def forward(self, x: Tensor) -> Tensor:
+        """[batch, steps, bands, channels], in and out."""
+        padded = F.pad(x, (0, 0, 0, 0, self.behind, self.ahead))
+        y = self.conv(padded.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+        return self.norm(y.reshape(-1, self.norm.num_features)).relu().view(y.shape)
+
+
+class Dense(nn.Module):
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.linear = nn.Linear(inputs, outputs, bias=False)
+        self.norm = nn.BatchNorm1d(outputs)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.norm(self.linear(x.flatten(0, 1))).unflatten(0, x.shape[:2])
+
+
+class Block(nn.Module):
+    """A short filter in time on each channel, then two dense layers, added to the input."""
+
+    def __init__(self, width: int, ahead: int) -> None:
+        super().__init__()
+        self.ahead = ahead
+        self.filter = nn.Conv2d(width, width, (BLOCK_TAPS, 1), groups=width, bias=False)
+        self.first, self.second = Dense(width, width), Dense(width, width)
+        nn.init.constant_(self.second.norm.weight, 0.4)
+
+    def forward(self, x: Tensor) -> Tensor:
+        padded = F.pad(x, (0, 0, BLOCK_TAPS - 1 - self.ahead, self.ahead))
+        mixed = self.filter(padded[:, :, None].permute(0, 3, 1, 2))[..., 0].transpose(1, 2)
+        return x + self.second(F.relu(self.first(mixed)))
+
+
+class Encoder(nn.Module):
+    def __init__(
+        self, channels: tuple[int, ...] = (16, 32, 32), width: int = 160, wide: int = 320, blocks: int = 4
+    ) -> None:
+        super().__init__()
+        layers, inputs, bands = [], 2 * FRAMES_PER_STEP, BANDS
+        for index, outputs in enumerate(channels):
+            stride = 2 if index < 2 else 1
+            layers.append(
+                Patch(inputs, outputs, bands, 3 if index == 1 else 2, 5 if index == 0 else 3, stride, int(index == 1))
+            )
+            inputs, bands = outputs, bands // stride
+        self.patches = nn.Sequential(*layers)
+        self.join = Dense(inputs * bands, width)
+        self.blocks = nn.Sequential(*(Block(width, ahead) for ahead in (2, 1, 0, 0, 0, 0)[:blocks]))
+        self.widen = Dense(width, wide)
+        self.output = nn.Linear(wide, EMBEDDING + CUES)
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """The outputs, and the wide layer before them."""
+        x = self.patches(features).flatten(2)
+        hidden = F.relu(self.widen(self.blocks(self.join(x))))
+        return self.output(hidden), hidden
