@@ -65,15 +65,20 @@ function sweep(runs: readonly Run[], options: MatchOptions): (indices: readonly 
     });
 }
 
-/** The fewest false alarms that miss no more than `mdr`; 1 if no threshold finds that many changes. */
+/** The fewest false alarms that miss no more than `mdr`; NaN if no threshold finds that many changes. */
 function farAt(curve: readonly ChangeRates[], mdr: number): number {
-  return curve.reduce((least, point) => (point.mdr <= mdr ? Math.min(least, point.far) : least), 1);
+  const rates = curve.filter((point) => point.mdr <= mdr).map(({ far }) => far);
+  return rates.length ? Math.min(...rates) : NaN;
+}
+
+/** By how much the first curve has fewer false alarms, over the miss rates that both reach. */
+function lead(first: readonly ChangeRates[], second: readonly ChangeRates[]): number {
+  return sum(MISS_RATES, (mdr) => farAt(second, mdr) - farAt(first, mdr) || 0);
 }
 
 export function reportOnA(runs: Runs, options: MatchOptions): Report {
   const final = runs.get('paper') ?? [];
   const all = [...final.keys()];
-  const meanFar = (curve: ChangeRates[]): number => sum(MISS_RATES, (mdr) => farAt(curve, mdr)) / MISS_RATES.length;
   const results = FEATURES.map((features) => {
     const feature = features.toUpperCase();
     const curves = Object.fromEntries(
@@ -81,12 +86,12 @@ export function reportOnA(runs: Runs, options: MatchOptions): Report {
     );
     const rows = DISTANCES.map((name) => {
       const curve = curves[name](all);
-      const rates = MISS_RATES.map((mdr) => (curve[0].mdr <= mdr ? farAt(curve, mdr) : undefined));
+      const rates = MISS_RATES.map((mdr) => farAt(curve, mdr));
       return [feature, NAMES[name], ...rates.map(percent), percent(curve[0].mdr), bestPoint(curve).f1.toFixed(2)];
     });
     const claims = CLAIMS.map(([low, high]) => [
       `${NAMES[low]} < ${NAMES[high]}`,
-      verdict(all.length, (indices) => meanFar(curves[high](indices)) - meanFar(curves[low](indices))),
+      verdict(all.length, (indices) => lead(curves[low](indices), curves[high](indices))),
     ]);
     const charts = COMPARISONS.map((names) => ({
       name: `${feature}: ${names.map((name) => NAMES[name]).join(', ')}`,

@@ -1,6 +1,7 @@
 // Kwon and Narayanan: the error per transition of four distances.
 import { labelTransitions, soleSpeakers, type Transition, transitionCurve } from '../../src/evaluation/index.js';
-import { type Method, weighted } from '../../src/index.js';
+import type { Method } from '../../src/method.js';
+import { weighted } from '../../src/methods/weighted.js';
 import { drawCharts, percent, type Report, table, verdict } from './report.js';
 import type { Runs } from './run.js';
 

@@ -18,8 +18,8 @@ export interface Chart {
 const RESAMPLES = 400;
 const SURE = 0.95;
 
-export function percent(share: number | undefined): string {
-  return share === undefined || Number.isNaN(share) ? '-' : `${(100 * share).toFixed(1)} %`;
+export function percent(share: number): string {
+  return Number.isNaN(share) ? '-' : `${(100 * share).toFixed(1)} %`;
 }
 
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
