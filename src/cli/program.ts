@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
+import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from '../detector/detector.js';
 import { OUTPUT_EXTENSIONS } from '../formats/by-name.js';
 import { MAX_CHANNELS, PCM_FORMATS } from '../signal/pcm.js';
 import { UsageError } from './messages.js';
@@ -48,7 +49,7 @@ export function createProgram(worker: string): Command {
     .option('--reference <file>', 'svg: true labels to draw, as RTTM or Audacity labels')
     .addOption(jobsOption())
     .addOption(new Option('--raw <encoding>', 'the input is bare samples, with no header').choices(PCM_FORMATS))
-    .option('--rate <hz>', 'with --raw: the sample rate', integerFrom(8000, 192_000))
+    .option('--rate <hz>', 'with --raw: the sample rate', integerFrom(MIN_SAMPLE_RATE, MAX_SAMPLE_RATE))
     .option('--channels <n>', 'with --raw: how many are interleaved (default: 1)', integerFrom(1, MAX_CHANNELS))
     .addHelpText('after', EXAMPLES)
     .action(async (paths: string[], flags) => {

@@ -1,7 +1,6 @@
+import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from '../detector/detector.js';
 import { MAX_CHANNELS } from '../signal/pcm.js';
 import { AudioFileError } from './errors.js';
-
-const [MIN_SAMPLE_RATE, MAX_SAMPLE_RATE] = [8_000, 192_000];
 
 /** Refuses audio past the limits, before any of it is decoded. */
 export function checkLayout(sampleRate: number, channels: number): void {

@@ -85,6 +85,12 @@ describe.skipIf(!files.hasFfmpeg)('built-in decoders', () => {
       expect(warnings).toEqual([expect.stringContaining('cut short')]);
     });
 
+    it('tells of an end that a download left as zeros', async () => {
+      const bytes = bytesOf(extension);
+      const result = await read(bytes.fill(0, bytes.length >> 1)).catch((error) => ({ warnings: [error.message] }));
+      expect(result.warnings.join()).toContain('damaged');
+    });
+
     it('names the time of damage, rather than shift what follows', async () => {
       const bytes = bytesOf(extension);
       bytes.fill(0, Math.round(0.4 * bytes.length), Math.round(0.5 * bytes.length));
@@ -125,6 +131,10 @@ describe.skipIf(!files.hasFfmpeg)('built-in decoders', () => {
     const centreOnly = encoded(extension, '-t', '2', '-af', 'pan=5.1|FC=c0');
     const { samples } = await read(centreOnly, { channel: 3 });
     expect(errorDb(samples, (await read(SAMPLE)).samples)).toBeLessThan(-10);
+  });
+
+  it('gives no samples for FLAC that holds none', async () => {
+    expect((await read(encoded('flac', '-t', '0'))).samples).toHaveLength(0);
   });
 
   it('refuses a change of sample rate', async () => {

@@ -80,8 +80,8 @@ describe('WAV', () => {
     expect(warnings).toEqual([expect.stringMatching(/cut short.* 0\.1 s/)]);
   });
 
-  it('reads on past a size that a crashed recorder left too small', async () => {
-    const { samples, warnings } = await read(riff([FORMAT, sized(1000)], { size: 1036 }));
+  it.each([1036, undefined])('reads on past a size that a crashed recorder left too small (%s)', async (size) => {
+    const { samples, warnings } = await read(riff([FORMAT, sized(1000)], { size }));
     expect(samples).toEqual(EXPECTED);
     expect(warnings).toHaveLength(1);
   });

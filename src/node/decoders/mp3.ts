@@ -83,7 +83,9 @@ export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<
       const first = frameAt(head, 0);
       if (!first || tagLength(head) > 0) {
         const junk = await skipToFrames(bytes);
-        if (junk === 0 || (await bytes.peek(1)).length === 0) continue;
+        const isAtEnd = (await bytes.peek(1)).length === 0;
+        if (isAtEnd && junk > RUN_BYTES) warn(`what follows ${seconds.toFixed(1)} s is damaged, or is not audio`);
+        if (isAtEnd || junk === 0) continue;
         if (shift === 0) warn(`passed over a glitch at ${seconds.toFixed(1)} s`);
         shift += (junk * seconds) / frameBytes;
         if (shift > MAX_SHIFT) throw damagedAt(seconds);

@@ -28,8 +28,8 @@ interface WavFormat {
 export interface WavHeader extends WavFormat {
   /** `Infinity` if the writer did not know. */
   dataBytes: number;
-  /** Whether the header says that more chunks follow the samples. */
-  hasTrailer: boolean;
+  /** How many bytes of chunks the header says follow the samples. */
+  trailerBytes: number;
 }
 
 function integerReader(isBigEndian: boolean): (bytes: Buffer, offset: number, size: number) => number {
@@ -80,9 +80,9 @@ export async function readWavHeader(bytes: ByteReader): Promise<WavHeader> {
     if (hasText(header, 'data')) {
       if (!format) throw new NeedsFfmpeg('a WAV file with its format after its samples');
       const dataBytes = longDataBytes ?? size;
-      const hasTrailer = start + 8 + riffBytes >= bytes.position + dataBytes + 8;
-      const isUnknown = dataBytes === 0 || (!longDataBytes && size >= MIN_PLACEHOLDER && !hasTrailer);
-      return { ...format, dataBytes: isUnknown ? Infinity : dataBytes, hasTrailer };
+      const trailerBytes = start + 8 + riffBytes - (bytes.position + dataBytes);
+      const isUnknown = dataBytes === 0 || (!longDataBytes && size >= MIN_PLACEHOLDER && trailerBytes < 8);
+      return { ...format, dataBytes: isUnknown ? Infinity : dataBytes, trailerBytes };
     }
     const chunk = await bytes.read(Math.min(size, CHUNK_HEAD));
     if (hasText(header, 'fmt ')) format = parseFormat(chunk, isBigEndian);

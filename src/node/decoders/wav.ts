@@ -2,12 +2,12 @@ import { type ByteReader, hasText } from '../byte-reader.js';
 import { cutShortAt } from '../errors.js';
 import type { AudioBlock, Warn } from './decoder.js';
 import { BLOCK_BYTES, blockDecoder } from './raw.js';
-import { TAG_HEAD, tagLength } from './tags.js';
+import { tagLength } from './tags.js';
 import { readWavHeader, type WavHeader } from './wav-header.js';
 
 /** Less than this after the samples is padding, not audio that the header forgot. */
 const MIN_FORGOTTEN_BYTES = 4096;
-const TRAILING_CHUNKS = ['LIST', 'id3 ', 'ID3 ', 'cue ', 'iXML', 'bext', 'JUNK'];
+const TRAILING_CHUNK = /^(LIST|id3 |ID3 |cue |iXML|bext|JUNK)/;
 
 /** Whether the first 12 bytes are those of a WAV file. */
 export function looksLikeWav(head: Buffer): boolean {
@@ -21,13 +21,18 @@ function findTagList(bytes: Buffer): number {
   return offset;
 }
 
+/** Whether `next` starts a tag, a well-known chunk, or any chunk that the header has left room for. */
+function startsTrailer(next: Buffer, room: number): boolean {
+  const name = next.toString('latin1', 0, 4);
+  const size = Math.min(next.readUInt32LE(4), next.readUInt32BE(4));
+  return tagLength(next) > 0 || TRAILING_CHUNK.test(name) || (/^[ -~]+$/.test(name) && size < room);
+}
+
 /** A recorder that crashes leaves the size that it wrote last, with more samples after it. */
-async function samplesGoOn(bytes: ByteReader, header: WavHeader): Promise<boolean> {
-  if (header.hasTrailer) return false;
+async function samplesGoOn(bytes: ByteReader, { dataBytes, trailerBytes }: WavHeader): Promise<boolean> {
   const head = await bytes.peek(MIN_FORGOTTEN_BYTES);
-  const next = head.subarray(header.dataBytes % 2).subarray(0, TAG_HEAD);
-  const isTrailer = tagLength(next) > 0 || TRAILING_CHUNKS.some((id) => hasText(next, id));
-  return head.length >= MIN_FORGOTTEN_BYTES && !isTrailer;
+  if (head.length < MIN_FORGOTTEN_BYTES) return false;
+  return ![0, dataBytes % 2].some((padding) => startsTrailer(head.subarray(padding), trailerBytes));
 }
 
 /** Decodes WAV with integer, float, µ-law or A-law samples. */

@@ -1,0 +1,78 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { evaluate } from '../../src/evaluation/index.js';
+import { bic, detectSpeakerChanges, formatAudacity, formatRttm, loadBackgroundModels, ubm } from '../../src/index.js';
+import { readLabels } from '../../src/node/index.js';
+import { read, SAMPLE, scratchFolder, wav } from '../node/audio-files.js';
+import { buildCommand } from './command.js';
+
+const scratch = scratchFolder();
+const { run } = buildCommand(scratch.folder);
+const json = (...args: string[]) => JSON.parse(run([...args, '--format', 'json']).stdout);
+const { samples: whole, sampleRate } = await read(SAMPLE);
+const samples = whole.subarray(0, 16.2 * sampleRate);
+const turns = (await readLabels(SAMPLE.replace(/flac$/, 'rttm'))).slice(0, 3);
+
+for (const folder of ['truth/radio', 'truth/calls', 'results']) mkdirSync(scratch.path(folder), { recursive: true });
+for (const name of ['truth/radio/news', 'truth/calls/call', 'truth/calls/unlabelled', 'talk']) {
+  scratch.write(`${name}.wav`, wav([samples]));
+}
+scratch.write('truth/radio/news.rttm', formatRttm(turns));
+scratch.write('truth/calls/call.txt', formatAudacity(turns));
+
+describe('evaluate', () => {
+  it('scores a method on each set, with either kind of labels', () => {
+    const { stdout, stderr } = run(['evaluate', 'truth', '-m', 'bic', '-f', 'json', '-j', '1']);
+    const expected = evaluate(turns, detectSpeakerChanges(samples, { sampleRate, method: bic() }).segments);
+    const { sets } = JSON.parse(stdout);
+    expect(Object.keys(sets)).toEqual(['calls', 'radio']);
+    for (const key of ['trueChanges', 'f1', 'der'] as const) expect(sets.calls[key]).toBeCloseTo(expected[key]);
+    expect(stderr).toMatch(/unlabelled\.wav: warning: left out/);
+  });
+
+  it('scores earlier results, at the given tolerance and shortest turn', () => {
+    const late = turns.map((turn) => ({ ...turn, start: turn.start + 0.8 }));
+    scratch.write('results/news.rttm', formatRttm(late));
+    scratch.write('results/call.rttm', formatRttm(turns));
+    expect(run(['evaluate', 'truth', 'results']).stdout).toMatch(/^mean +4 +2 +0\.500 +0\.500 +0\.500/m);
+    expect(json('evaluate', 'truth', 'results', '--tolerance', '1').mean.f1).toBe(1);
+    expect(json('evaluate', 'truth', 'results', '--min-turn', '4').mean.trueChanges).toBe(2);
+  });
+
+  it('names the file and line of bad labels', () => {
+    scratch.write('bad.rttm', `${formatRttm(turns)}SPEAKER talk 1 soon 2 <NA> <NA> Ada <NA> <NA>\n`);
+    const { status, stderr } = run(['evaluate', 'talk.wav', 'bad.rttm']);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('bad.rttm: line 4:')]);
+  });
+
+  it('refuses options that it would ignore', () => {
+    expect(run(['--method', 'bic', 'evaluate', 'truth']).status).toBe(2);
+    expect(run(['evaluate', 'truth', 'results', '--latency', '1']).status).toBe(2);
+  });
+});
+
+it('calibrates to a sensitivity that then scores what it promised', () => {
+  const { sensitivity, rates } = json('calibrate', 'truth/radio', '-m', 'weighted');
+  expect(json('evaluate', 'truth/radio', '-m', 'weighted', '-s', `${sensitivity}`).mean.f1).toBe(rates.f1);
+  expect(rates.f1).toBeGreaterThan(0.5);
+});
+
+it('trains background models that the ubm method then uses', () => {
+  expect(run(['train-ubm', 'talk.wav', '--components', '4', '--iterations', '2', '-o', 'ubm.json']).status).toBe(0);
+  const backgroundModels = loadBackgroundModels(readFileSync(scratch.path('ubm.json'), 'utf8'));
+  const expected = detectSpeakerChanges(samples, { sampleRate, method: ubm({ backgroundModels }) });
+  expect(json('talk.wav', '-m', 'ubm', '--models', 'ubm.json')).toEqual(expected);
+});
+
+it('enrolls voices, and labels a transcript with their names', () => {
+  run(['enroll', SAMPLE, '--name', 'Ada', '--start', '31.3', '-o', 'ada.json']);
+  run(['enroll', SAMPLE, '--name', 'Alan', '--start', '22', '--end', '26.5', '-o', 'alan.json']);
+  scratch.write(
+    'talk.srt',
+    '1\r\n00:00:01,000 --> 00:00:04,000\r\nHello\r\n\r\n2\r\n00:00:07,000 --> 00:00:11,000\r\nThanks\r\n',
+  );
+  const voices = ['--voice', 'ada.json', '--voice', 'alan.json'];
+  expect(run(['label', 'talk.wav', 'talk.srt', ...voices, '--out', 'talk.vtt']).status).toBe(0);
+  expect(readFileSync(scratch.path('talk.vtt'), 'utf8')).toMatch(/<v Ada>Hello.*<v Alan>Thanks/s);
+  expect(run(['label', 'talk.wav', 'talk.srt', '--out', '.']).stderr).toContain('would overwrite the input talk.srt');
+});
