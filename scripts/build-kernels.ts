@@ -5,7 +5,17 @@ import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import asc from 'assemblyscript/asc';
 
-const COMPILER_FLAGS = ['--enable', 'simd', '--runtime', 'stub', '--use', 'abort=', '--noAssert', '-O3'];
+const COMPILER_FLAGS = [
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--use',
+  'abort=',
+  '--noAssert',
+  '--importMemory',
+  '-O3',
+];
 
 async function compile(path: string): Promise<Uint8Array> {
   let binary: Uint8Array = new Uint8Array();

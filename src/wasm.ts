@@ -7,15 +7,21 @@ export interface KernelMemory {
 
 const PAGE_BYTES = 65_536;
 
-/** Returns a function that makes an instance, with a memory of its own. The first call compiles the module. */
-export function kernelFactory<Kernel extends KernelMemory>(base64: string): () => Kernel {
+/**
+ * Returns a function that makes an instance, with a memory of its own that holds at least `bytes` and begins as a copy
+ * of the `outgrown` instance's. The first call compiles the module.
+ *
+ * A memory never grows: that detaches its buffer, after which V8 checks each access to any typed array in the process,
+ * and this library runs a fifth slower.
+ */
+export function kernelFactory<Kernel extends KernelMemory>(
+  base64: string,
+): (bytes: number, outgrown?: Kernel) => Kernel {
   let module: WebAssembly.Module | undefined;
-  return () => new WebAssembly.Instance((module ??= new WebAssembly.Module(decodeBase64(base64)))).exports as never;
-}
-
-/** Grows `memory` to hold at least `bytes`. Growing detaches older views, so make them from the returned buffer. */
-export function reserveMemory(memory: WebAssembly.Memory, bytes: number): ArrayBuffer {
-  const missing = bytes - memory.buffer.byteLength;
-  if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
-  return memory.buffer;
+  return (bytes, outgrown) => {
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+    if (outgrown) new Uint8Array(memory.buffer).set(new Uint8Array(outgrown.memory.buffer));
+    module ??= new WebAssembly.Module(decodeBase64(base64));
+    return new WebAssembly.Instance(module, { env: { memory } }).exports as never;
+  };
 }

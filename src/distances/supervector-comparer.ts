@@ -1,7 +1,6 @@
 import { type Mixture, peakLogDensities } from '../models/mixture.js';
 import { checkLength, type Vector } from '../signal/vector.js';
-import { reserveMemory } from '../wasm.js';
-import { createKernel } from './supervector-kernel.generated.js';
+import { createKernel, type Kernel } from './supervector-kernel.generated.js';
 
 /** Aligned frames from number `start` up to `end`. Numbers past the last frame of a ring go round to its first. */
 export interface FrameRange {
@@ -19,7 +18,7 @@ const ALIGNMENT_LENGTH = 6;
 export class SupervectorComparer {
   /** Values in an aligned frame: the frame itself, then its likeliest components. */
   readonly alignedLength: number;
-  private readonly kernel = createKernel();
+  private kernel!: Kernel;
   private readonly dimension: number;
   private readonly components: number;
   private readonly groups: number;
@@ -116,6 +115,7 @@ export class SupervectorComparer {
   }
 
   private reserve(values: number): Float32Array {
-    return new Float32Array(reserveMemory(this.kernel.memory, 4 * (this.framesAt + values)));
+    this.kernel = createKernel(4 * (this.framesAt + values), this.kernel);
+    return new Float32Array(this.kernel.memory.buffer);
   }
 }

@@ -1,5 +1,4 @@
-import { reserveMemory } from '../wasm.js';
-import { createKernel } from './resampler-kernel.generated.js';
+import { createKernel, type Kernel } from './resampler-kernel.generated.js';
 
 /** The sinc's lobes on each side, and the window's shape: flat to 0.9 of Nyquist, and 60 dB down from 1.1. */
 const LOBES = 20;
@@ -23,7 +22,7 @@ export class ResamplingFilter {
   /** Input samples that one output reads. Half of them lie ahead of it. */
   readonly taps: number;
   private readonly rows: number;
-  private readonly kernel = createKernel();
+  private kernel: Kernel;
   private readonly inputAt: number;
   private heap: Float32Array;
   private result: Float32Array = new Float32Array();
@@ -33,7 +32,8 @@ export class ResamplingFilter {
     this.taps = 4 * Math.ceil((LOBES * stretch) / 2);
     this.rows = rows;
     this.inputAt = (rows + 1) * this.taps;
-    this.heap = new Float32Array(reserveMemory(this.kernel.memory, 4 * this.inputAt));
+    this.kernel = createKernel(4 * this.inputAt);
+    this.heap = new Float32Array(this.kernel.memory.buffer);
     for (let row = 0; row <= rows; row++) {
       const weights = new Float64Array(this.taps);
       const centre = this.taps / 2 - 1 + row / rows;
@@ -48,7 +48,11 @@ export class ResamplingFilter {
     const outputAt = this.inputAt + 4 * Math.ceil(input.length / 4) + OVERRUN;
     const planesAt = outputAt + 4 * Math.ceil(out.length / 4) + 16;
     const end = planesAt + input.length + OVERRUN;
-    if (end > this.heap.length) this.heap = new Float32Array(reserveMemory(this.kernel.memory, 4 * end));
+    if (end > this.heap.length) {
+      this.kernel = createKernel(4 * end, this.kernel);
+      this.heap = new Float32Array(this.kernel.memory.buffer);
+      this.result = new Float32Array();
+    }
     if (this.result.length !== out.length || this.result.byteOffset !== 4 * outputAt) {
       this.result = this.heap.subarray(outputAt, outputAt + out.length);
     }

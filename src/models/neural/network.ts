@@ -1,6 +1,5 @@
 import { decodeBase64 } from '../../base64.js';
-import { reserveMemory } from '../../wasm.js';
-import { createKernel } from './layers.generated.js';
+import { createKernel, type Kernel } from './layers.generated.js';
 
 /** One layer. Each step of its input holds `bands` rows of `channels` values. */
 export interface Layer {
@@ -34,7 +33,7 @@ export class Network {
   /** For each step of a run, where to put its input, and where to find its output. */
   readonly inputs: Float32Array[];
   readonly outputs: Float32Array[];
-  private readonly kernel = createKernel();
+  private readonly kernel: Kernel;
   private readonly buffers: Steps[];
   private readonly parameters: { weights: number; floats: number }[];
   private readonly scratch: number;
@@ -63,7 +62,8 @@ export class Network {
     this.scratch = allocate(Math.max(...this.buffers.map((steps) => steps.pastBytes + 2 * steps.stepBytes)));
     const pastLength = this.buffers.reduce((sum, steps) => sum + steps.pastBytes / 4, 0);
     const past = allocate(4 * pastLength);
-    const buffer = reserveMemory(this.kernel.memory, top + 2 * stored.length + 64 * layers.length);
+    this.kernel = createKernel(top + 2 * stored.length + 64 * layers.length);
+    const { buffer } = this.kernel.memory;
     new Uint8Array(buffer).set(stored);
     let read = 0;
     this.parameters = layers.map((layer) => {
