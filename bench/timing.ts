@@ -14,11 +14,12 @@ export function quantile(values: ArrayLike<number>, share: number): number {
   return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))];
 }
 
-/** The median CPU time of `work`, over at least three rounds after one to warm up. Quick work repeats in each round. */
+/** The median CPU time of `work`, over three rounds or a second's worth, after one to warm up. */
 export function typicalCpuSeconds(work: () => unknown): number {
+  // Quick work repeats within a round, so that the clock can tell.
   const repeats = Math.min(1000, Math.ceil(0.02 / Math.max(cpuSeconds(work), 1e-5)));
   const rounds: number[] = [];
-  for (const start = cpuNow(); rounds.length < 3 || cpuNow() - start < 0.2;) {
+  for (const start = cpuNow(); cpuNow() - start < (rounds.length < 3 ? 1 : 0.2);) {
     rounds.push(
       cpuSeconds(() => {
         for (let i = 0; i < repeats; i++) work();

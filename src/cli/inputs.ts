@@ -3,19 +3,23 @@ import type { Segment } from '../events.js';
 import { hasAudioName, isFolder, listFiles, stem } from '../node/folders.js';
 import { type Contents, listContents, pairLabels, readLabels } from '../node/labelled.js';
 import { type AudioStream, openAudio } from '../node/open-audio.js';
-import { about, warn } from './messages.js';
+import { about, complain, warn } from './messages.js';
 
 function withoutRepeats(paths: readonly string[]): string[] {
   return [...new Map(paths.map((path) => [resolve(path), path])).values()];
 }
 
-/** The files named, with each folder replaced by the recordings under it. */
+/** The files named, with each folder replaced by the recordings under it. A bad folder is reported. */
 export async function findRecordings(paths: readonly string[]): Promise<string[]> {
   const groups: string[][] = [];
   for (const path of paths) {
-    const files = (await isFolder(path)) ? (await about(path, () => listFiles(path))).filter(hasAudioName) : [];
-    // A folder without recordings stays in the list, to fail like any other bad input.
-    groups.push(files.length > 0 ? files : [path]);
+    try {
+      const files = (await isFolder(path)) ? (await listFiles(path)).filter(hasAudioName) : [path];
+      if (files.length === 0) throw new Error('no file in this folder has the extension of a recording');
+      groups.push(files);
+    } catch (error) {
+      complain(error, path);
+    }
   }
   return withoutRepeats(groups.flat());
 }

@@ -71,6 +71,10 @@ describe('many files', () => {
     expect(JSON.parse(serial)[2]).toEqual({ file: 'one.wav', ...detection });
   });
 
+  it('prints a list for a folder, even of one recording', () => {
+    expect(JSON.parse(run(['calls/older', '-f', 'json']).stdout)).toHaveLength(1);
+  });
+
   it('refuses, before any work, two inputs that would share an output', () => {
     const { status, stderr } = run(['one.wav', 'calls', '--out', 'shared']);
     expect([status, existsSync(scratch.path('shared'))]).toEqual([2, false]);

@@ -168,6 +168,10 @@ describe.skipIf(!files.hasFfmpeg)('through ffmpeg', () => {
     },
   );
 
+  it('refuses a stream that needs seeking, rather than call it silent', async () => {
+    await expect(read(bytesOf('m4a', '-t', '30'))).rejects.toThrow('cannot be read from a pipe');
+  });
+
   it('reads a stream', async () => {
     const { samples } = await read(inPieces(bytesOf('webm'), [5000]));
     expect(errorDb(samples, (await read(encoded('webm'))).samples)).toBe(-Infinity);

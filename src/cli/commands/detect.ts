@@ -55,6 +55,7 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
   const { format, out, channel, jobs, rate, channels, reference: referencePath } = flags;
   const files = await findRecordings(paths);
   checkUsage(files, flags);
+  if (files.length === 0) return;
   const isLive = files[0] === '-';
   const names = isLive ? [STDIN_NAME] : files.map(stem);
   const recipe = await toRecipe(flags, isLive ? undefined : Infinity);
@@ -72,7 +73,8 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
     await prepareFolder(out);
   } else if (format === 'rttm') checkNamesDiffer(files, (file) => stem(file).replace(/\s/g, '_'), 'name in the RTTM');
 
-  const isList = files.length > 1 && out === undefined;
+  // The shape of the output follows from what was asked for, not from how many recordings a folder held.
+  const isList = (paths.length > 1 || files[0] !== paths[0]) && out === undefined && JOINABLE.includes(format);
   const results = isLive ? analyseStandardInput(settings) : analyseFiles(files, settings, { worker, jobs });
   let printed = 0;
   if (isList && format === 'json') print('[');

@@ -27,6 +27,7 @@ export async function label(audio: string, transcript: string, flags: LabelFlags
   const cues = await about(transcript, async () =>
     parseTranscript(await readTextFile(transcript, MAX_TEXT_LENGTH), given),
   );
+  if (cues.length === 0) warn(transcript, 'it holds no text');
   const name = `${stem(transcript)}.${OUTPUT_EXTENSIONS[format]}`;
   const write = await openOutput(flags.out, name, [audio, transcript, ...methodFiles(flags)]);
   for await (const { detection, context } of analyseFiles([audio], { recipe, channel: flags.channel })) {

@@ -29,6 +29,7 @@ function describeProgress(progress: BackgroundTrainingProgress): string {
 /** Trains the background models of the `ubm` method. */
 export async function trainUbm(paths: string[], { channel, out, ...options }: TrainFlags): Promise<void> {
   const files = await findRecordings(paths);
+  if (process.exitCode) return;
   const write = await openOutput(out, 'background-models.json', files);
   const show = progressLine();
   const models = await trainBackgroundModels(

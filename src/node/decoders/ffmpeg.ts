@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { ByteReader } from '../byte-reader.js';
 import { AudioFileError, type NeedsFfmpeg } from '../errors.js';
-import type { AudioBlock, Warn } from './decoder.js';
+import { type AudioBlock, blockLength, type Warn } from './decoder.js';
 import { decodeWav } from './wav.js';
 
 const MAX_LOG_LENGTH = 4096;
@@ -18,6 +18,7 @@ function ffmpegArguments(input: string | ByteReader): string[] {
 
 function summarise(log: string): string {
   if (log.includes('matches no streams')) return 'it has no audio track';
+  if (log.includes('partial file')) return 'it is cut short, or is an MP4 or M4A file that cannot be read from a pipe';
   return log.split(/\r?\n/)[0].replace(/^(\[.*?\] |(file|pipe):.*: )/, '');
 }
 
@@ -41,13 +42,18 @@ export async function* decodeWithFfmpeg(
   }
   try {
     const output = new ByteReader(child.stdout);
-    if ((await output.peek(1)).length > 0) yield* decodeWav(output, warn);
+    let hasSamples = false;
+    for await (const block of (await output.peek(1)).length > 0 ? decodeWav(output, warn) : []) {
+      hasSamples ||= blockLength(block) > 0;
+      yield block;
+    }
     const status = await exit;
     if (status instanceof Error) {
       throw new AudioFileError(`${reason.message} needs ffmpeg, which is not on the PATH`, { cause: status });
     }
     if (inputError) throw inputError;
-    if (status !== 0) throw new AudioFileError(`ffmpeg cannot read it as audio: ${summarise(log) || 'it was stopped'}`);
+    if (status !== 0 || (log && !hasSamples))
+      throw new AudioFileError(`ffmpeg cannot read it as audio: ${summarise(log) || 'it was stopped'}`);
     if (log) warn(`some audio may be missing; ffmpeg says: ${summarise(log)}`);
   } finally {
     child.stdout.destroy();
