@@ -26,6 +26,7 @@ function signalCases(speech: Speech, seconds: number): Cases {
   const window = signal.createWindow('hamming', FRAME);
   const spectrum = features.createPowerSpectrum(window, FRAME);
   const bank = features.createMelFilterBank({ sampleRate: RATE, fftSize: FRAME, bands: BANDS });
+  const melPowers = features.createMelPowers(bank, FRAME);
   const power = new Float64Array(FRAME / 2 + 1);
   const mfcc = features.createMfcc({ sampleRate: RATE, frameLength: FRAME, bands: BANDS, coefficients: COEFFICIENTS });
   const [lpc, lsp] = [features.createLpc, features.createLsp].map((create) => create({ frameLength: FRAME }));
@@ -36,7 +37,7 @@ function signalCases(speech: Speech, seconds: number): Cases {
     framing: overFrames(() => undefined),
     energy: overFrames((frame) => features.energy(frame)),
     'zero crossings': overFrames((frame) => features.zeroCrossings(frame)),
-    'mel spectrum': overFrames((frame) => features.melPowers(spectrum(frame, power), bank)),
+    'mel spectrum': overFrames((frame) => melPowers(spectrum(frame, power))),
     MFCC: overFrames((frame) => mfcc(frame)),
     'MFCC by meyda': overFrames(meydaMfcc(FRAME, BANDS, COEFFICIENTS)),
     LPC: overFrames((frame) => lpc(frame)),

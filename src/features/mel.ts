@@ -79,18 +79,3 @@ export function createMelFilterBank(options: MelFilterBankOptions): MelFilter[] 
     return { firstBin, weights };
   });
 }
-
-/** The power in each band of `bank`. */
-export function melPowers(
-  power: Float64Array,
-  bank: readonly MelFilter[],
-  out: Float64Array = new Float64Array(bank.length),
-): Float64Array {
-  for (let band = 0; band < bank.length; band++) {
-    const { firstBin, weights } = bank[band];
-    let sum = 0;
-    for (let i = 0; i < weights.length; i++) sum += weights[i] * power[firstBin + i];
-    out[band] = sum;
-  }
-  return out;
-}

@@ -4,7 +4,8 @@ import { preEmphasize } from '../signal/pre-emphasis.js';
 import { checkLength, type Vector } from '../signal/vector.js';
 import { createWindow, type WindowShape } from '../signal/window.js';
 import { createDctMatrix } from './dct.js';
-import { createMelFilterBank, melPowers, type MelNormalization, type MelScale } from './mel.js';
+import { createMelFilterBank, type MelNormalization, type MelScale } from './mel.js';
+import { createMelPowers } from './mel-powers.js';
 import { createPowerSpectrum } from './spectrum.js';
 
 export interface MfccOptions {
@@ -70,6 +71,7 @@ export function createMfcc(options: MfccOptions): FeatureExtractor {
   const fftSize = options.fftSize ?? 2 ** Math.ceil(Math.log2(frameLength));
   const bank = createMelFilterBank({ sampleRate, fftSize, bands, minHz, maxHz, scale, normalization });
   const spectrum = createPowerSpectrum(createWindow(options.window ?? 'hamming', frameLength), fftSize);
+  const melPowers = createMelPowers(bank, fftSize);
   const powerFloor = checkNumber('powerFloor', options.powerFloor ?? 1e-10, 1e-300, 1e300);
   const range = 10 ** (-checkNumber('dynamicRangeDb', options.dynamicRangeDb ?? Infinity, 0, Infinity) / 10);
   const matrix = createCepstrumMatrix(options, bands);
@@ -78,7 +80,7 @@ export function createMfcc(options: MfccOptions): FeatureExtractor {
   const levels = new Float64Array(bands);
   return (frame, out = new Float64Array(count)) => {
     checkLength('out', out, count);
-    melPowers(spectrum(frame, power), bank, levels);
+    melPowers(spectrum(frame, power), levels);
     let floor = powerFloor;
     for (let band = 0; band < bands; band++) if (range * levels[band] > floor) floor = range * levels[band];
     for (let band = 0; band < bands; band++) levels[band] = Math.log(levels[band] < floor ? floor : levels[band]);

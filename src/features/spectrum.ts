@@ -1,11 +1,14 @@
 import FFT from 'fft.js';
 import { checkLength, type Vector } from '../signal/vector.js';
+import { createKernel, type Kernel } from './spectrum-kernel.generated.js';
 
 /** Writes `|X[k]|²`, for the `fftSize / 2 + 1` bins from 0 Hz to half the sample rate, into `out` and returns it. */
 export type PowerSpectrum = (frame: Vector, out?: Float64Array) => Float64Array;
 
 const MIN_FFT_SIZE = 4;
 const MAX_FFT_SIZE = 2 ** 20;
+
+const transforms = /* @__PURE__ */ new Map<number, RealTransform>();
 
 /**
  * Prepares the power spectrum of frames as long as `window`. They are tapered, then padded with zeros to `fftSize`.
@@ -16,29 +19,58 @@ export function createPowerSpectrum(window: Float64Array, fftSize: number): Powe
   if (!(fftSize >= least && fftSize <= MAX_FFT_SIZE) || !Number.isInteger(Math.log2(fftSize))) {
     throw new RangeError(`fftSize must be a power of two from ${least} to ${MAX_FFT_SIZE}, got ${fftSize}`);
   }
-  // Even and odd samples go in as the real and imaginary parts of a transform of half the size, and are parted again
-  // after it. That takes half the time of fft.js's own `realTransform`.
-  const half = fftSize / 2;
-  const fft = new FFT(half);
-  const tapered = new Float64Array(fftSize);
-  const complex = new Float64Array(fftSize);
-  const cosines = Float64Array.from({ length: half / 2 + 1 }, (_, k) => Math.cos((Math.PI * k) / half));
-  return (frame, out = new Float64Array(half + 1)) => {
-    checkLength('frame', frame, window.length);
-    checkLength('out', out, half + 1);
-    for (let i = 0; i < window.length; i++) tapered[i] = frame[i] * window[i];
-    fft.transform(complex, tapered);
-    for (let k = 0, quarter = half >> 1; k <= quarter; k++) {
-      const mirror = (fftSize - 2 * k) & (fftSize - 1);
-      const evenReal = complex[2 * k] + complex[mirror];
-      const evenImaginary = complex[2 * k + 1] - complex[mirror + 1];
-      const oddReal = complex[2 * k + 1] + complex[mirror + 1];
-      const oddImaginary = complex[mirror] - complex[2 * k];
-      const real = cosines[k] * oddReal + cosines[quarter - k] * oddImaginary;
-      const imaginary = cosines[k] * oddImaginary - cosines[quarter - k] * oddReal;
-      out[k] = 0.25 * ((evenReal + real) ** 2 + (evenImaginary + imaginary) ** 2);
-      out[half - k] = 0.25 * ((evenReal - real) ** 2 + (evenImaginary - imaginary) ** 2);
-    }
+  const transform = transforms.get(fftSize) ?? new RealTransform(fftSize);
+  transforms.set(fftSize, transform);
+  const weights = Float64Array.from(window);
+  return (frame, out = new Float64Array(fftSize / 2 + 1)) => {
+    checkLength('frame', frame, weights.length);
+    checkLength('out', out, fftSize / 2 + 1);
+    transform.writePower(frame, weights, out);
     return out;
   };
+}
+
+/**
+ * Tables and scratch space for one size. Even and odd samples go in as the real and imaginary parts of a transform of
+ * half the size, and are parted again after it. That takes half the time of fft.js's own `realTransform`.
+ */
+class RealTransform {
+  private readonly fft: FFT;
+  private readonly kernel: Kernel;
+  private readonly window: Float64Array;
+  private readonly samples: Float64Array;
+  private readonly complex: Float64Array;
+  private readonly power: Float64Array;
+  /** The bytes from each array in the kernel's memory to the next: those above, then cosines and sines. */
+  private readonly stride: number;
+  private loadedWindow?: Float64Array;
+
+  constructor(size: number) {
+    const half = size / 2;
+    this.fft = new FFT(half);
+    this.stride = 8 * size + 64;
+    this.kernel = createKernel(6 * this.stride);
+    const array = (index: number, length: number): Float64Array =>
+      new Float64Array(this.kernel.memory.buffer, index * this.stride, length);
+    [this.window, this.samples, this.complex] = [array(0, size), array(1, size), array(2, size)];
+    this.power = array(3, half + 1);
+    const [cosines, sines] = [array(4, size), array(5, size)];
+    for (let k = 0; k <= half / 2 + 1; k++) {
+      cosines[k] = Math.cos((Math.PI * k) / half);
+      sines[k] = Math.sin((Math.PI * k) / half);
+    }
+  }
+
+  writePower(frame: Vector, window: Float64Array, out: Float64Array): void {
+    const { kernel, samples, stride } = this;
+    if (window !== this.loadedWindow) {
+      this.window.fill(0).set((this.loadedWindow = window));
+      samples.fill(0, window.length);
+    }
+    samples.set(frame);
+    kernel.taper(stride, 0, window.length);
+    this.fft.transform(this.complex, samples);
+    kernel.unpack(2 * stride, 4 * stride, 5 * stride, 3 * stride, samples.length >> 1);
+    out.set(this.power);
+  }
 }

@@ -11,8 +11,12 @@ export interface FramingOptions {
 /** Gets frame number `index`, which starts at sample `index · hop`. The array is reused: copy what you keep. */
 export type FrameListener = (frame: Float32Array, index: number) => void;
 
+/** Room past a frame, so that a small chunk is copied whole, in one call. */
+const SLACK = 1536;
+
 /** Cuts a stream into frames, the same ones however it is chunked. A last, incomplete frame is never delivered. */
 export class Framer {
+  private readonly buffer: Float32Array;
   private readonly frame: Float32Array;
   private readonly hop: number;
   private readonly onFrame: FrameListener;
@@ -22,24 +26,27 @@ export class Framer {
 
   constructor(options: FramingOptions, onFrame: FrameListener) {
     checkOptions('Framer', options, ['frameLength', 'hop']);
-    this.frame = new Float32Array(checkInteger('frameLength', options.frameLength, 1, 2 ** 20));
+    this.buffer = new Float32Array(checkInteger('frameLength', options.frameLength, 1, 2 ** 20) + SLACK);
+    this.frame = this.buffer.subarray(0, options.frameLength);
     this.hop = checkInteger('hop', options.hop ?? options.frameLength, 1, 2 ** 30);
     this.onFrame = onFrame;
   }
 
   /** Takes the next samples, and calls the listener for each frame that they complete. */
   push(chunk: Vector): void {
-    const { frame, hop } = this;
+    const { buffer, frame, hop } = this;
     for (let read = 0; read < chunk.length;) {
       const { filled } = this;
-      const count = Math.min(chunk.length - read, frame.length - filled);
-      for (let i = Math.max(0, -filled); i < count; i++) frame[filled + i] = chunk[read + i];
+      const count = Math.min(chunk.length - read, buffer.length - filled);
+      if (count === chunk.length && filled >= 0) buffer.set(chunk, filled);
+      else for (let i = Math.max(0, -filled); i < count; i++) buffer[filled + i] = chunk[read + i];
       read += count;
       this.filled += count;
-      if (this.filled < frame.length) return;
-      this.onFrame(frame, this.index++);
-      frame.copyWithin(0, hop);
-      this.filled -= hop;
+      while (this.filled >= frame.length) {
+        this.onFrame(frame, this.index++);
+        buffer.copyWithin(0, hop, this.filled);
+        this.filled -= hop;
+      }
     }
   }
 

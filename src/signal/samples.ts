@@ -11,10 +11,19 @@ export function checkSamples(name: string, value: unknown): Float32Array {
     throw new TypeError(`${name} must be a Float32Array of mono samples, got ${describeValue(value)}${remedy}`);
   }
   const samples = value as Float32Array;
-  for (let i = 0; i < samples.length; i++) {
-    if (!(Math.abs(samples[i]) <= LOUDEST)) return clip(name, samples);
-  }
-  return samples;
+  return isSumInRange(samples) || samples.every((sample) => Math.abs(sample) <= LOUDEST)
+    ? samples
+    : clip(name, samples);
+}
+
+/** One bad sample spoils the sum of magnitudes, which takes half as long as a test of each. */
+function isSumInRange(x: Float32Array): boolean {
+  let sum = 0;
+  let i = 0;
+  for (; i < x.length - 3; i += 4)
+    sum += Math.abs(x[i]) + Math.abs(x[i + 1]) + (Math.abs(x[i + 2]) + Math.abs(x[i + 3]));
+  for (; i < x.length; i++) sum += Math.abs(x[i]);
+  return sum <= LOUDEST;
 }
 
 function clip(name: string, samples: Float32Array): Float32Array {

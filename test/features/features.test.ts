@@ -22,6 +22,39 @@ test.each([4, 8, 64, 256])('the power spectrum of %d points is that of the plain
   expectClose(features.createPowerSpectrum(window, size)(frame), expected);
 });
 
+test('spectra of one size do not disturb each other, whatever came before', () => {
+  const short = features.createPowerSpectrum(createWindow('hann', 5), 16);
+  const long = features.createPowerSpectrum(new Float64Array(16).fill(NaN), 16);
+  const expected = short([1, 2, 3, 4, 5]);
+  long(new Float32Array(16).fill(Infinity));
+  expect(short([1, 2, 3, 4, 5])).toEqual(expected);
+});
+
+describe('mel powers', () => {
+  test('are the weighted sums of any banks, used in turn', () => {
+    const shape = fc.record({ fftSize: fc.constantFrom(8, 64, 512, 16_384), bands: fc.integer({ min: 1, max: 80 }) });
+    const property = fc.property(fc.array(shape, { minLength: 2, maxLength: 4 }), (shapes) => {
+      const checks = shapes.map(({ fftSize, bands }) => {
+        const bank = features.createMelFilterBank({ sampleRate: 8000, fftSize, bands });
+        const melPowers = features.createMelPowers(bank, fftSize);
+        const power = Array.from({ length: fftSize / 2 + 1 }, (_, k) => 2 + Math.sin(k));
+        const sums = bank.map(({ firstBin, weights }) =>
+          weights.reduce((sum, w, i) => sum + w * power[firstBin + i], 0),
+        );
+        return () => expectClose(melPowers(power), sums);
+      });
+      for (const check of [...checks, ...checks]) check();
+    });
+    fc.assert(property, { numRuns: 30 });
+  });
+
+  test('refuse a bank or a spectrum of another size', () => {
+    const bank = features.createMelFilterBank({ sampleRate: 8000, fftSize: 64, bands: 4 });
+    expect(() => features.createMelPowers(bank, 32)).toThrow(/17 bins/);
+    expect(() => features.createMelPowers(bank, 64)([1])).toThrow('power must hold 33 values, got 1');
+  });
+});
+
 describe('MFCC', () => {
   const common = { sampleRate: 16_000, ...framing, logarithm: 'decibel' } as const;
 

@@ -1,7 +1,8 @@
-import { melPowers } from '../../features/mel.js';
+import { createMelPowers, type MelPowers } from '../../features/mel-powers.js';
+import type { PowerSpectrum } from '../../features/spectrum.js';
 import { sigmoid } from '../sigmoid.js';
 import { ENCODER_LAYERS, ENCODER_WEIGHTS } from './encoder.generated.js';
-import { BANDS, createFramer, createFrontEnd, FRAME_LENGTH, type FrontEnd, HOP_LENGTH } from './front-end.js';
+import { BANDS, createFramer, createFrontEnd, FRAME_LENGTH, HOP_LENGTH } from './front-end.js';
 import { Network, STEPS_PER_RUN } from './network.js';
 import { createTick, EMBEDDING, LEVEL, MASS, OVERLAP, SPEECH } from './tick.js';
 
@@ -13,10 +14,14 @@ export const ENCODER_DELAY = 2;
 
 // The network's input layer. training/encoder.py holds the same, and a test compares the two.
 const BAND_FLOOR = 3e-6;
+const LOG_OFFSET = 6;
+const LOG_DIVISOR = 3;
 const SILENCE = 1e-14;
 const PEAK_DECAY = 0.01;
 
-interface Shared extends FrontEnd {
+interface Shared {
+  readonly spectrum: PowerSpectrum;
+  readonly melPowers: MelPowers;
   readonly network: Network;
   readonly power: Float64Array;
 }
@@ -25,7 +30,13 @@ let shared: Shared | undefined;
 
 function createShared(): Shared {
   const network = new Network(ENCODER_LAYERS, ENCODER_WEIGHTS);
-  return { ...createFrontEnd(), network, power: new Float64Array(FRAME_LENGTH / 2 + 1) };
+  const { spectrum, bank } = createFrontEnd();
+  return {
+    spectrum,
+    melPowers: createMelPowers(bank, FRAME_LENGTH),
+    network,
+    power: new Float64Array(FRAME_LENGTH / 2 + 1),
+  };
 }
 
 /** Turns one stream into ticks. The array that `onTick` gets is reused. */
@@ -52,6 +63,7 @@ export class Encoder {
     const slot = this.heard++ % this.levels.length;
     this.levels[slot] = 0;
     for (let frame = 0; frame < FRAMES_PER_TICK; frame++) this.enterFrame(mels[frame], frame, slot);
+    this.network.compressInputs(LOG_OFFSET, LOG_DIVISOR);
     this.network.run(this.state);
     if (this.heard > ENCODER_DELAY) this.onTick(this.readTick());
   }
@@ -62,8 +74,8 @@ export class Encoder {
   }
 
   private hearFrame(frame: Float32Array, index: number): void {
-    const { spectrum, bank, power } = this.shared;
-    melPowers(spectrum(frame, power), bank, this.mels[index % FRAMES_PER_TICK]);
+    const { spectrum, melPowers, power } = this.shared;
+    melPowers(spectrum(frame, power), this.mels[index % FRAMES_PER_TICK]);
     if ((index + 1) % FRAMES_PER_TICK === 0) this.pushMels(this.mels);
   }
 
@@ -76,8 +88,9 @@ export class Encoder {
     this.peak = Math.max(logTotal, this.peak - PEAK_DECAY);
     const level = Math.max(logTotal - this.peak, -14) / 4 + 1;
     const input = this.network.inputs[Math.floor(frame / FRAMES_PER_STEP)];
+    const scale = 1 / total;
     for (let band = 0, at = 2 * (frame % FRAMES_PER_STEP); band < BANDS; band++, at += 2 * FRAMES_PER_STEP) {
-      input[at] = (Math.log((mel[band] + SILENCE) / total + BAND_FLOOR) + 6) / 3;
+      input[at] = (mel[band] + SILENCE) * scale + BAND_FLOOR;
       input[at + 1] = level;
     }
   }

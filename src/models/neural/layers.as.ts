@@ -6,24 +6,52 @@ export function widen(from: usize, to: usize, count: usize): void {
   for (let i: usize = 0; i < count; i += 8) v128.store(to + (i << 1), v128.load8x8_s(from + i));
 }
 
+/** The natural logarithm of positive floats, to their own precision. */
+function logarithm(x: v128): v128 {
+  // With x = 2^exponent * m, and m within a factor of √2 from 1, the series for atanh((m - 1) / (m + 1)) is short.
+  const exponent = i32x4.shr_s(i32x4.sub(x, f32x4.splat(Mathf.SQRT1_2)), 23);
+  const m = i32x4.sub(x, i32x4.shl(exponent, 23));
+  const s = f32x4.div(f32x4.sub(m, f32x4.splat(1)), f32x4.add(m, f32x4.splat(1)));
+  const square = f32x4.mul(s, s);
+  let series = f32x4.add(f32x4.mul(square, f32x4.splat(2.0 / 7)), f32x4.splat(2.0 / 5));
+  series = f32x4.add(f32x4.mul(square, series), f32x4.splat(2.0 / 3));
+  series = f32x4.add(f32x4.mul(square, series), f32x4.splat(2));
+  return f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(exponent), f32x4.splat(Mathf.LN2)), f32x4.mul(s, series));
+}
+
+/** Replaces every second float by `(ln(value) + offset) / divisor`. `count` is a multiple of 8. */
+export function compress(values: usize, count: usize, offset: f32, divisor: f32): void {
+  const scale = f32x4.splat(1 / divisor);
+  for (let at = values; at < values + (count << 2); at += 32) {
+    const low = v128.load(at);
+    const high = v128.load(at, 16);
+    const logs = f32x4.mul(f32x4.add(logarithm(v128.shuffle<f32>(low, high, 0, 2, 4, 6)), f32x4.splat(offset)), scale);
+    v128.store(at, v128.shuffle<f32>(logs, low, 0, 5, 1, 7));
+    v128.store(at, v128.shuffle<f32>(logs, high, 2, 5, 3, 7), 16);
+  }
+}
+
 /** What one unit of the values last quantised is worth. It stays here, since a float returned to JavaScript allocates. */
 let quantum: f32 = 1;
 
 /** Scales floats to fill 16 bits. `count` is a multiple of 8. */
 export function quantise(from: usize, to: usize, count: usize): void {
-  const bytes = count << 2;
+  const end = from + (count << 2);
   let peaks = f32x4.splat(1e-6);
   // The bits of positive floats order as integers do, and their maximum is the faster instruction.
-  for (let at: usize = 0; at < bytes; at += 16) peaks = i32x4.max_s(peaks, f32x4.abs(v128.load(from + at)));
+  const magnitude = i32x4.splat(0x7fffffff);
+  for (let at = from; at < end; at += 32) {
+    peaks = i32x4.max_s(peaks, i32x4.max_s(v128.and(v128.load(at), magnitude), v128.and(v128.load(at, 16), magnitude)));
+  }
   peaks = i32x4.max_s(peaks, v128.shuffle<f32>(peaks, peaks, 2, 3, 0, 1));
   quantum = max(f32x4.extract_lane(peaks, 0), f32x4.extract_lane(peaks, 1)) / 32767;
   const scale = f32x4.splat(1 / quantum);
   // Adding 1.5 * 2^23 rounds a float and leaves the integer in its low bits.
   const magic = f32x4.splat(12582912);
-  for (let at: usize = 0; at < bytes; at += 32) {
-    const low = i32x4.sub(f32x4.add(f32x4.mul(v128.load(from + at), scale), magic), magic);
-    const high = i32x4.sub(f32x4.add(f32x4.mul(v128.load(from + at, 16), scale), magic), magic);
-    v128.store(to + (at >> 1), i16x8.narrow_i32x4_s(low, high));
+  for (let at = from; at < end; at += 32, to += 16) {
+    const low = i32x4.sub(f32x4.add(f32x4.mul(v128.load(at), scale), magic), magic);
+    const high = i32x4.sub(f32x4.add(f32x4.mul(v128.load(at, 16), scale), magic), magic);
+    v128.store(to, i16x8.narrow_i32x4_s(low, high));
   }
 }
 

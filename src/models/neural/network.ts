@@ -86,6 +86,14 @@ export class Network {
     return new Float32Array(this.past.length);
   }
 
+  /** Replaces every second input, from the first on, by `(ln(input) + offset) / divisor`. */
+  compressInputs(offset: number, divisor: number): void {
+    const { entry, stepBytes } = this.buffers[0];
+    for (let step = 0; step < STEPS_PER_RUN; step++) {
+      this.kernel.compress(entry + step * stepBytes, this.inputs[step].length, offset, divisor);
+    }
+  }
+
   /** Turns `inputs` into `outputs`, and moves `state` on. A network of dense layers needs no state. */
   run(state?: Float32Array): void {
     if (state) this.past.set(state);

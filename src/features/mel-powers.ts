@@ -1,0 +1,51 @@
+import { checkInteger } from '../checks.js';
+import { checkLength, type Vector } from '../signal/vector.js';
+import { createKernel, type Kernel } from './mel-kernel.generated.js';
+import type { MelFilter } from './mel.js';
+
+/** Writes the power in each band into `out` and returns it. It keeps nothing between calls, so streams can share it. */
+export type MelPowers = (power: Vector, out?: Float64Array) => Float64Array;
+
+/** All banks share one kernel, whose memory holds the table of the bank that was used last. */
+let shared: { kernel: Kernel; heap: Float64Array; table?: Float64Array } | undefined;
+
+/** Prepares the sums of a power spectrum, of `fftSize / 2 + 1` bins, over the filters of `bank`. */
+export function createMelPowers(bank: readonly MelFilter[], fftSize: number): MelPowers {
+  const bins = Math.floor(checkInteger('fftSize', fftSize, 2, 2 ** 20) / 2) + 1;
+  const bands = bank.length;
+  const table = packBank(bank, bins);
+  const powerAt = table.length;
+  const outAt = powerAt + bins + 1;
+  if (!shared || shared.heap.length < outAt + bands) {
+    const kernel = createKernel(8 * (outAt + bands));
+    shared = { kernel, heap: new Float64Array(kernel.memory.buffer) };
+  }
+  const scratch = shared;
+  const { kernel, heap } = scratch;
+  const sums = heap.subarray(outAt, outAt + bands);
+  return (power, out = new Float64Array(bands)) => {
+    checkLength('power', power, bins);
+    checkLength('out', out, bands);
+    if (scratch.table !== table) heap.set((scratch.table = table));
+    heap.set(power, powerAt);
+    heap[powerAt + bins] = 0;
+    kernel.sumBands(0, 8 * bands, 8 * powerAt, 8 * outAt, bands);
+    out.set(sums);
+    return out;
+  };
+}
+
+/** The kernel's spans, then its weights. */
+function packBank(bank: readonly MelFilter[], bins: number): Float64Array {
+  const lengths = bank.map(({ weights }) => weights.length + (weights.length % 2));
+  const table = new Float64Array(lengths.reduce((sum, length) => sum + length, bank.length));
+  const spans = new Int32Array(table.buffer);
+  let at = bank.length;
+  bank.forEach(({ firstBin, weights }, band) => {
+    spans[2 * band] = checkInteger(`each firstBin (with ${bins} bins)`, firstBin, 0, bins - weights.length);
+    spans[2 * band + 1] = lengths[band];
+    table.set(weights, at);
+    at += lengths[band];
+  });
+  return table;
+}
