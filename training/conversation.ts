@@ -4,7 +4,9 @@ import { TickLog } from '../src/decision/tracking/tick-log.js';
 /** The length of the conversations that conversations.py writes. */
 export const TICKS = 1000;
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
+/** The most that a conversation's voices are pulled together, and that each drifts, relative to a voice's length. */
+const MAX_PULL = 0.8;
+const MAX_UNREST = 0.35;
 
 /**
  * One conversation, made harder in the ways that real ones are. A style or room that the encoder has not met pulls
@@ -27,8 +29,8 @@ export function perturbed(ticks: Float32Array, owners: Int8Array, index: number,
     return drift;
   };
   const common = someVoice();
-  const pull = random() < 0.3 ? 0 : E('PULL', 0.8) * random();
-  const unrest = random() < 0.3 ? 0 : E('UNREST', 0.5) * random();
+  const pull = random() < 0.3 ? 0 : MAX_PULL * random();
+  const unrest = random() < 0.3 ? 0 : MAX_UNREST * random();
   const voices = new Map<number, { drift: Float32Array; target: Float32Array; size: number }>();
   const log = new TickLog();
   const tick = createTick();

@@ -17,7 +17,7 @@ def random_script(rng: np.random.Generator) -> Script:
     return Script(
         voices=int(rng.choice([1, 2, 2, 2, 3, 3, 4, 4, 5, 8])),
         turn_seconds=(rng.uniform(0.3, 1.5), rng.uniform(2.5, 6)),
-        stay=rng.uniform(0.1, 0.9),
+        stay=1 - np.exp(rng.uniform(np.log(0.07), np.log(1))),
         pause_seconds=np.exp(rng.uniform(np.log(0.08), np.log(0.9))),
         overlap=rng.uniform(0, 0.5) * (rng.random() < 0.6),
         interlude=rng.choice([0.01, 0.05, 0.15, 0.8], p=[0.45, 0.35, 0.15, 0.05]),

@@ -17,6 +17,8 @@ const NEAR_TICKS = 6;
 const DUE_TICKS = 5;
 /** The share of plain decisions that is kept, each with a weight that makes up for the rest. */
 const PLAIN_SHARE = 0.15;
+/** In round 0 the truth is blurred this often, so that the first judge has seen some mistakes. */
+const SLIP_SHARE = 0.02;
 
 const [work, round, count] = process.argv.slice(2);
 const ticks = new Float32Array(readFileSync(`${work}/ticks.f32`).buffer);
@@ -81,15 +83,13 @@ function rollOut(log: TickLog, truth: Int8Array, ahead: number): void {
       answers[CHANGE_DUE + 1] = plain ? 1 / PLAIN_SHARE : 1;
       writeSync(output, row);
     }
-    return (
-      logits ?? answers.map((answer) => 8 * answer - 4 + 2.2 * Math.log(1e-9 + random()) * (random() < 0.05 ? -1 : 0))
-    );
+    return logits ?? answers.map((answer) => 8 * answer - 4 + (random() < SLIP_SHARE ? 8 * random() : 0));
   };
   const settings = {
     ahead,
-    threshold: 1.6 * random() - 0.8,
-    late: 1 + 3 * random(),
-    novelty: -random(),
+    dueOdds: 1.6 * random() - 1,
+    lateOdds: 1 + 3 * random(),
+    novelty: 1.5 * random() - 0.5,
     speakers: Infinity,
     judge: recordingJudge,
   };

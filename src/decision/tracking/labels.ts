@@ -1,7 +1,6 @@
 import { speakerLabel } from '../../method.js';
-import { cosine, MASS } from '../../models/neural/tick.js';
 import { likeness } from './likeness.js';
-import { TUNE } from './tune.js';
+import { TUNED } from './tuned.js';
 import type { Voice } from './voice.js';
 
 /** A person known in advance, with the sum of some of their ticks. */
@@ -30,9 +29,9 @@ export class Labels {
 
   /** The name that fits the voice, if one does and nobody else has a clearly better claim to it. */
   nameOf(voice: Voice, sum: Float32Array): string | undefined {
-    const fits = this.named.map((known) => likeness(cosine(sum, known.sum), sum[MASS], known.sum[MASS]));
+    const fits = this.named.map((known) => likeness(sum, known.sum));
     const fit = Math.max(...fits);
-    if (fit < TUNE.nameFit) return undefined;
+    if (fit < TUNED.sameName) return undefined;
     const index = fits.indexOf(fit);
     const holder = this.holders[index];
     if (holder.voice?.resolved === voice || fit > holder.fit) this.holders[index] = { voice, fit };

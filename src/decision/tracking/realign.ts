@@ -1,6 +1,5 @@
-import { createTick, dot, MASS, SPEECH } from '../../models/neural/tick.js';
+import { createTick, dot } from '../../models/neural/tick.js';
 import type { TickLog } from './tick-log.js';
-import { TUNE } from './tune.js';
 import type { Voice } from './voice.js';
 
 /** Who speaks in each tick of a recording. */
@@ -14,81 +13,77 @@ interface Path {
 }
 
 interface Contender {
-  path: Path;
-  score: number;
+  readonly voice: Voice;
+  /** Turns a dot product with the voice's sum into a score. */
   readonly scale: number;
-  /** The last tick for which this voice is in the running. */
+  /** The best path that ends in this voice. */
+  path: Path | undefined;
+  score: number;
+  /** The last tick for which this voice contends. */
   until: number;
 }
 
-/** A voice contends for the ticks within this many of its own. */
+/** A voice contends for the ticks within this many, a minute, of its own. That keeps the time linear. */
 const REACH = 750;
+/** A voice of little mass fits its own few ticks too well. It is discounted as if this much of it were missing. */
+const SELF_FIT_MASS = 2;
 
 /**
  * Gives each spoken tick to a voice again, along the best path through the whole recording (Viterbi). This moves a
  * change that was noticed late back to where it happened, and drops turns that do not pay for their two changes.
+ * @param changeCost What a change at a tick costs. A typical tick earns its cosine with its voice.
  */
-export function realign(log: TickLog, owners: Owners, changeLogits: readonly number[], penalty: number): Owners {
+export function realign(log: TickLog, owners: Owners, changeCost: (index: number) => number): Owners {
   const contenders = new Map<Voice, Contender>();
   const tick = createTick();
-  let best: { path: Path | undefined; score: number } = { path: undefined, score: 0 };
-  let size = 0,
-    mass = 0;
-  for (let index = 0; index < owners.length; index++)
-    if (owners[index]) {
-      log.read(index, tick);
-      size += Math.sqrt(dot(tick, tick));
-      mass++;
-    }
-  const unit = mass / size;
-  let pause = 0;
+  const typicalLength = meanLength(log, owners);
+  let leader: Contender | undefined;
   for (let index = -REACH; index < owners.length; index++) {
     const coming = owners[index + REACH]?.resolved;
     if (coming) {
-      const scale = (1 + TUNE.small / (coming.mass + 2)) / Math.sqrt(dot(coming.sum, coming.sum) + 1e-12);
-      const contender = contenders.get(coming) ?? {
-        path: { voice: coming, start: 0, before: undefined },
-        score: -Infinity,
-        scale,
-        until: 0,
-      };
+      const contender = contenders.get(coming) ?? enter(coming, typicalLength);
       contender.until = index + 2 * REACH;
       contenders.set(coming, contender);
     }
-    if (!owners[index]) {
-      pause++;
-      continue;
-    }
+    if (index < 0 || !owners[index]) continue;
     log.read(index, tick);
-    const entry =
-      best.score -
-      Math.max(
-        TUNE.minCost,
-        penalty -
-          TUNE.vNear * Math.max(-6, changeLogits[index]) -
-          TUNE.vPause * Math.min(1, pause / 4) -
-          TUNE.vDip * (1 - tick[SPEECH]),
-      );
-    pause = 0;
-    const leader = best.path;
-    best = { path: undefined, score: -Infinity };
-    for (const [voice, contender] of contenders) {
+    const afterChange = leader ? leader.score - changeCost(index) : 0;
+    const before = leader?.path;
+    leader = undefined;
+    for (const contender of contenders.values()) {
+      const { voice } = contender;
       if (contender.until < index) {
         contenders.delete(voice);
         continue;
       }
-      if (entry > contender.score) {
-        contender.score = entry;
-        contender.path = { voice, start: index, before: leader };
+      if (afterChange > contender.score) {
+        contender.score = afterChange;
+        contender.path = { voice, start: index, before };
       }
-      contender.score +=
-        unit * dot(tick, voice.sum) * contender.scale + (owners[index]?.resolved === voice ? TUNE.vOwn : 0);
-      if (contender.score > best.score) best = { path: contender.path, score: contender.score };
+      contender.score += dot(tick, voice.sum) * contender.scale;
+      if (!leader || contender.score > leader.score) leader = contender;
     }
   }
-  const result: Owners = owners.slice();
-  for (let path = best.path, end = owners.length; path; end = path.start, path = path.before) {
+  const result = owners.slice();
+  for (let path = leader?.path, end = owners.length; path; end = path.start, path = path.before) {
     for (let index = path.start; index < end; index++) if (owners[index]) result[index] = path.voice;
   }
   return result;
+}
+
+function enter(voice: Voice, typicalLength: number): Contender {
+  const trust = voice.mass / (voice.mass + SELF_FIT_MASS);
+  const scale = trust / (typicalLength * Math.sqrt(dot(voice.sum, voice.sum)) + 1e-12);
+  return { voice, scale, path: undefined, score: -Infinity, until: 0 };
+}
+
+function meanLength(log: TickLog, owners: Owners): number {
+  const tick = createTick();
+  let [sum, count] = [0, 0];
+  owners.forEach((owner, index) => {
+    if (!owner) return;
+    sum += Math.sqrt(dot(log.read(index, tick), tick));
+    count++;
+  });
+  return sum / Math.max(1, count);
 }

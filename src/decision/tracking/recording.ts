@@ -1,81 +1,76 @@
 import type { Reporter } from '../../method.js';
-import { judge } from '../../models/neural/judge.js';
 import { createTick, dot } from '../../models/neural/tick.js';
 import { type Affinity, cluster } from './clustering.js';
 import { Labels } from './labels.js';
 import { likeness } from './likeness.js';
-import { MAX_AHEAD } from './outlook.js';
+import { Pieces } from './pieces.js';
 import { type Owners, realign } from './realign.js';
 import { SegmentReporter } from './segments.js';
-import { TickLog } from './tick-log.js';
-import { Tracker } from './tracker.js';
+import type { TickLog } from './tick-log.js';
 import type { TickSink, TrackingOptions } from './tracking.js';
-import { TUNE } from './tune.js';
-import { Voice } from './voice.js';
+import { TUNED } from './tuned.js';
+import type { Voice } from './voice.js';
 
-/**
- * The file mode. While it listens, it cuts the speech generously into pieces of one voice. At the end it clusters the
- * pieces into voices, and finds the best path through the recording among those.
- */
+/** Between the lowest and the highest sensitivity: the ratio of a change's cost, and the span of the merging likeness. */
+const COST_SPAN = 32;
+const LIKENESS_SPAN = 0.15;
+const LEAST_COST = 0.2;
+const LEAST_ODDS = -6;
+/** A pause of this many ticks earns the whole rebate. */
+const FULL_PAUSE = 4;
+
+/** The file mode: clusters the pieces of a whole recording into voices, and finds the best path among those. */
 export function trackRecording(options: TrackingOptions, report: Reporter): TickSink {
-  const log = new TickLog();
-  const pieces: Owners = [];
-  const changeLogits: number[] = [];
-  let piece: Voice | undefined;
-  let pause = 0;
-  const eager = { threshold: TUNE.firstThreshold, late: TUNE.firstLate, novelty: TUNE.firstNovelty };
-  const tracker: Tracker = new Tracker({ ...eager, ahead: MAX_AHEAD, speakers: Infinity, judge }, () => {
-    if (tracker.changed || (tracker.spoken && pause >= TUNE.splitPause)) piece = new Voice();
-    pause = tracker.spoken ? 0 : pause + 1;
-    pieces.push(tracker.spoken ? piece : undefined);
-    changeLogits.push(tracker.changeLogit);
-  });
+  const pieces = new Pieces();
   return {
-    push(tick): void {
-      log.push(tick);
-      tracker.push(tick);
-    },
+    push: (tick) => pieces.push(tick),
     end(): void {
-      tracker.end();
-      const owners = findOwners(log, pieces, changeLogits, options);
-      const voices = gatherVoices(log, owners);
+      pieces.end();
+      const owners = findOwners(pieces, options);
+      const voices = gatherVoices(pieces.log, owners);
       const labels = new Labels(options.named);
       // Every voice lays its claim to a name before any gets one.
       for (const voice of voices) labels.nameOf(voice, voice.sum);
       const labelOf = new Map(voices.map((voice) => [voice, labels.labelOf(voice, voice.sum)]));
       const segments = new SegmentReporter(report);
-      owners.forEach((owner, index) => segments.push(index, owner && labelOf.get(owner.resolved), changeLogits[index]));
+      owners.forEach((owner, index) => {
+        segments.push(index, owner && labelOf.get(owner.resolved), pieces.changeOdds[index]);
+      });
       segments.end();
     },
   };
 }
 
-function findOwners(
-  log: TickLog,
-  pieces: Owners,
-  changeLogits: number[],
-  { sensitivity, speakers }: TrackingOptions,
-): Owners {
-  const eagerness = sensitivity - 0.5;
-  const alike =
-    (least: number): Affinity =>
-    (cosine, a, b) =>
-      likeness(cosine, a.mass, b.mass) - least - 0.15 * eagerness;
+function findOwners(pieces: Pieces, { sensitivity, speakers }: TrackingOptions): Owners {
+  const { log } = pieces;
+  const least = TUNED.sameInFile + LIKENESS_SPAN * (sensitivity - 0.5);
+  const alike: Affinity = (cosine, a, b) => likeness(a.sum, b.sum, cosine) - least;
+  const changeCost = priceChanges(pieces, sensitivity);
   const fewest = speakers < Infinity ? speakers : 1;
-  let owners = pieces;
-  for (let pass = 0; pass < TUNE.vPasses; pass++) {
-    cluster(gatherVoices(log, owners), alike(pass === 0 ? TUNE.firstMerge : TUNE.fileMerge), fewest);
-    if (speakers < Infinity && pass === TUNE.vPasses - 1) cluster(gatherVoices(log, owners), leastLoss, speakers);
-    owners = realign(log, owners, changeLogits, TUNE.penalty * 16 ** -eagerness);
-  }
-  return owners;
+  cluster(gatherVoices(log, pieces.owners), alike, fewest);
+  // The voices are purer once the changes are in place, so a second round finds more that are one.
+  const owners = realign(log, pieces.owners, changeCost);
+  cluster(gatherVoices(log, owners), alike, fewest);
+  if (speakers < Infinity) cluster(gatherVoices(log, owners), leastLoss, speakers);
+  return realign(log, owners, changeCost);
+}
+
+function priceChanges({ owners, changeOdds, steadiness }: Pieces, sensitivity: number): (index: number) => number {
+  const scale = COST_SPAN ** (0.5 - sensitivity) * Math.exp(-TUNED.steadinessGain * steadiness);
+  return (index) => {
+    let pause = 0;
+    while (pause < FULL_PAUSE && !owners[index - pause - 1]) pause++;
+    const rebate =
+      (TUNED.pauseRebate * pause) / FULL_PAUSE + TUNED.oddsRebate * Math.max(LEAST_ODDS, changeOdds[index]);
+    return scale * Math.max(LEAST_COST, TUNED.changeCost - rebate);
+  };
 }
 
 /** Any pair may merge, but first the one whose sum loses least length: a scrap before two real voices. */
-const leastLoss: Affinity = (cosine, a, b) => {
+function leastLoss(cosine: number, a: Voice, b: Voice): number {
   const [first, second] = [Math.sqrt(dot(a.sum, a.sum)), Math.sqrt(dot(b.sum, b.sum))];
   return 1 / (1 + first + second - Math.sqrt(Math.abs(first ** 2 + second ** 2 + 2 * cosine * first * second)));
-};
+}
 
 /** The distinct voices in the order in which they first speak, each made the sum of its ticks. */
 function gatherVoices(log: TickLog, owners: Owners): Voice[] {
@@ -86,8 +81,7 @@ function gatherVoices(log: TickLog, owners: Owners): Voice[] {
     if (!voice) return;
     if (!voices.has(voice)) voice.sum.fill(0);
     voices.add(voice);
-    voice.hear(log.read(index, tick), 1, false);
-    voice.lastHeard = index;
+    voice.hear(log.read(index, tick), 1, index);
   });
   return [...voices];
 }

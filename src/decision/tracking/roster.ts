@@ -1,4 +1,5 @@
 import { dot } from '../../models/neural/tick.js';
+import { likeness } from './likeness.js';
 import type { Voice } from './voice.js';
 
 /** The most voices that a stream remembers. */
@@ -7,6 +8,10 @@ export const MAX_VOICES = 128;
 /** The voices that a stream remembers. */
 export class Roster {
   readonly voices: Voice[] = [];
+
+  get size(): number {
+    return this.voices.length;
+  }
 
   /** When the roster is full, this forgets whoever has said least and longest ago. */
   admit(voice: Voice, speaking: Voice | undefined): void {
@@ -18,12 +23,33 @@ export class Roster {
     this.voices.push(voice);
   }
 
-  /** Makes two voices one, and returns it: the one that was heard more. */
-  merge(a: Voice, b: Voice): Voice {
-    const [kept, absorbed] = a.mass >= b.mass ? [a, b] : [b, a];
+  /** Makes two voices one, and returns it. */
+  merge(kept: Voice, absorbed: Voice): Voice {
     kept.absorb(absorbed);
     this.remove(absorbed);
     return kept;
+  }
+
+  /**
+   * Finds a place for a newcomer when there may be no more voices. If two known voices are more alike than it is to any,
+   * they were one all along, and it takes the label that this frees. Otherwise it is the known voice most like `sum`.
+   */
+  fitIn(newcomer: Voice, sum: Float32Array, speaking: Voice): Voice {
+    const nearest = this.voices.reduce((best, voice) =>
+      likeness(sum, voice.sum) > likeness(sum, best.sum) ? voice : best,
+    );
+    let closest = likeness(sum, nearest.sum);
+    let pair: [Voice, Voice] | undefined;
+    this.voices.forEach((a, index) => {
+      for (const b of this.voices.slice(0, index)) {
+        const alike = likeness(a.sum, b.sum);
+        if (alike > closest) [closest, pair] = [alike, a === speaking ? [a, b] : [b, a]];
+      }
+    });
+    if (!pair) return nearest;
+    newcomer.label = pair[1].label;
+    this.merge(...pair);
+    return newcomer;
   }
 
   /** Fills `nearest`, from its second place on, with the two voices most like `probe` other than the first. */

@@ -1,7 +1,7 @@
 import type { Reporter } from '../../method.js';
 import { TICK_SECONDS } from '../../models/neural/tick.js';
 import { sigmoid } from '../../models/sigmoid.js';
-import { TUNE } from './tune.js';
+import { TUNED } from './tuned.js';
 
 /** Turns decisions about ticks into a method's reports. */
 export class SegmentReporter {
@@ -19,7 +19,7 @@ export class SegmentReporter {
   push(index: number, label: string | undefined, confidence: number): void {
     const time = index * TICK_SECONDS;
     const changed = label !== undefined && label !== this.label;
-    if (index > this.spokenUntil && (changed || index - this.spokenUntil >= TUNE.pause)) this.end();
+    if (index > this.spokenUntil && (changed || index - this.spokenUntil >= TUNED.segmentGap)) this.end();
     this.report.score(time, sigmoid(confidence));
     if (label !== undefined) {
       if (changed || !this.open) this.report.start(time, label, sigmoid(confidence));

@@ -1,6 +1,6 @@
 import { blend, createTick, MASS } from '../../models/neural/tick.js';
 
-/** The mass, about a minute of speech, past which a voice's oldest evidence fades. */
+/** The mass, past which a voice's oldest evidence fades. */
 const MAX_MASS = 400;
 
 /** When a voice must be forgotten, each unit of mass counts as this many ticks of recency. */
@@ -31,11 +31,21 @@ export class Voice {
 
   /** This voice, or the one that it turned out to be. */
   get resolved(): Voice {
-    return this.mergedInto?.resolved ?? this;
+    let last = this.mergedInto;
+    if (!last) return this;
+    while (last.mergedInto) last = last.mergedInto;
+    return (this.mergedInto = last);
   }
 
-  hear(tick: Float32Array, weight: number, fade: boolean): void {
-    blend(this.sum, fade && this.mass > MAX_MASS ? MAX_MASS / this.mass : 1, tick, weight);
+  /** Adds the tick with this index. */
+  hear(tick: Float32Array, weight: number, index: number): void {
+    blend(this.sum, 1, tick, weight);
+    this.lastHeard = index;
+  }
+
+  /** Lets old evidence give way, so that the voice can follow a slow drift. */
+  fade(): void {
+    if (this.mass > MAX_MASS) blend(this.sum, MAX_MASS / this.mass, this.sum, 0);
   }
 
   noteFit(cosine: number): void {

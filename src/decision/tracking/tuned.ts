@@ -1,0 +1,30 @@
+/** The settings that were chosen on labelled recordings, not learned. Odds are logarithms, lengths are in ticks. */
+export const TUNED = {
+  /** The odds of speech above which a tick is spoken. */
+  speechOdds: 0,
+  /** A pause this long ends a segment. */
+  segmentGap: 8,
+  /** The mass that an embedding's noise is worth: see `likeness`. */
+  noiseMass: 2,
+  /** The likeness from which a voice gets a profile's name. */
+  sameName: 0.75,
+
+  // Live
+  dueOdds: -0.4,
+  lateOdds: 2.5,
+  novelty: 0.5,
+  /** The likeness from which two voices are merged. */
+  sameLive: 0.9,
+  /** A change that was noticed late is reported only if the likeness of its voices is below this. */
+  clearlyOther: 0.7,
+
+  // Files
+  /** The likeness from which two clusters are merged. */
+  sameInFile: 0.85,
+  /** What a change costs a path, in ticks of cosine, and what a pause and the judge's odds take off that. */
+  changeCost: 2.8,
+  pauseRebate: 1,
+  oddsRebate: 0.3,
+  /** How much more a cosine counts in a recording whose voices are steady. */
+  steadinessGain: 4,
+};
