@@ -3,6 +3,7 @@ import type { Detection, ScorePoint } from '../events.js';
 import { ScoreCollector, type Waveform, WaveformCollector } from '../formats/collectors.js';
 import { openAudio, type ReadOptions } from '../node/open-audio.js';
 import type { AudioSource } from '../node/source.js';
+import { discardSamples } from './garbage.js';
 import { describeError } from './messages.js';
 import { loadFactory, type MethodRecipe } from './method.js';
 
@@ -45,6 +46,7 @@ async function analyse(job: Job, onWarning: (message: string) => void): Promise<
   for await (const chunk of audio) {
     detector.push(chunk);
     waveform?.push(chunk);
+    discardSamples(chunk.length);
     progress?.set([audio.seconds, audio.progress ?? 0]);
   }
   detector.end();

@@ -1,11 +1,10 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
+import { limitGarbage } from './garbage.js';
 import { complain, EXIT_FAILED, EXIT_USAGE, UsageError } from './messages.js';
 import { createProgram } from './program.js';
 
-// Decoded audio is garbage at once. A young heap that stays small frees it sooner: up to 50 MB less, at no cost in time.
-setFlagsFromString('--semi-space-growth-factor=1');
+limitGarbage();
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
