@@ -38,7 +38,8 @@ export class Network {
   private readonly parameters: { weights: number; floats: number }[];
   private readonly scratch: number;
   private readonly memory: Float32Array;
-  private readonly past: Float32Array;
+  /** For each layer that has a past, the steps that become it in the next run. */
+  private readonly newest: Float32Array[];
 
   /** @param weights In base64, for each layer: its 8-bit weights, then its 32-bit floats. */
   constructor(
@@ -60,8 +61,6 @@ export class Network {
       allocateSteps(last.outputs, 0, 1),
     ];
     this.scratch = allocate(Math.max(...this.buffers.map((steps) => steps.pastBytes + 2 * steps.stepBytes)));
-    const pastLength = this.buffers.reduce((sum, steps) => sum + steps.pastBytes / 4, 0);
-    const past = allocate(4 * pastLength);
     this.kernel = createKernel(top + 2 * stored.length + 64 * layers.length);
     const { buffer } = this.kernel.memory;
     new Uint8Array(buffer).set(stored);
@@ -78,12 +77,16 @@ export class Network {
     this.inputs = views(this.buffers[0], layers[0].bands * layers[0].channels);
     this.outputs = views(this.buffers[layers.length], last.outputs);
     this.memory = new Float32Array(buffer);
-    this.past = new Float32Array(buffer, past, pastLength);
+    this.newest = this.buffers
+      .filter(({ pastBytes }) => pastBytes > 0)
+      .map(
+        ({ start, stepBytes, pastBytes }) => new Float32Array(buffer, start + STEPS_PER_RUN * stepBytes, pastBytes / 4),
+      );
   }
 
   /** What a new stream remembers of its past. */
-  createState(): Float32Array {
-    return new Float32Array(this.past.length);
+  createState(): Float32Array[] {
+    return this.newest.map(({ length }) => new Float32Array(length));
   }
 
   /** Replaces every second input, from the first on, by `(ln(input) + offset) / divisor`. */
@@ -95,19 +98,15 @@ export class Network {
   }
 
   /** Turns `inputs` into `outputs`, and moves `state` on. A network of dense layers needs no state. */
-  run(state?: Float32Array): void {
-    if (state) this.past.set(state);
-    let kept = this.past.byteOffset;
-    for (let index = 0; index < this.layers.length; index++) {
-      const { start, stepBytes, pastBytes } = this.buffers[index];
-      if (pastBytes > 0) {
-        this.copy(kept, start, pastBytes);
-        this.copy(start + STEPS_PER_RUN * stepBytes, kept, pastBytes);
-        kept += pastBytes;
+  run(state?: readonly Float32Array[]): void {
+    for (let index = 0, kept = 0; index < this.layers.length; index++) {
+      const { start, pastBytes } = this.buffers[index];
+      if (state && pastBytes > 0) {
+        this.memory.set(state[kept], start / 4);
+        state[kept].set(this.newest[kept++]);
       }
       this.runLayer(index);
     }
-    state?.set(this.past);
   }
 
   private runLayer(index: number): void {
@@ -135,10 +134,6 @@ export class Network {
       const { start, stepBytes } = this.buffers[shortcut.layer];
       this.kernel.add(start + shortcut.tap * stepBytes, to.entry, STEPS_PER_RUN * stepBytes);
     }
-  }
-
-  private copy(from: number, to: number, bytes: number): void {
-    this.memory.copyWithin(to / 4, from / 4, (from + bytes) / 4);
   }
 }
 
