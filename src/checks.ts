@@ -26,7 +26,7 @@ export function checkChoice<const T>(name: string, value: unknown, choices: read
   throw new RangeError(`${name} must be one of ${choices.join(', ')}, got ${describeValue(value)}`);
 }
 
-/** Refuses options that are not an object, or that set a key outside `known`. An `undefined` value sets nothing. */
+/** Refuses all but an object whose keys are `known`. An `undefined` value sets nothing; `null` suits no option. */
 export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
   if (describeValue(options) !== 'Object') {
     throw new TypeError(`${owner} takes an options object, got ${describeValue(options)}`);
@@ -35,5 +35,6 @@ export function checkOptions(owner: string, options: unknown, known: readonly st
     if (value !== undefined && !known.includes(key)) {
       throw new TypeError(`${owner} has no option "${key}"; it takes ${known.join(', ')}`);
     }
+    if (value === null) throw new TypeError(`${key} must not be null; leave it out for the default`);
   }
 }
