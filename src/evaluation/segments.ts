@@ -1,17 +1,30 @@
 import { checkNumber, describeValue } from '../checks.js';
 import type { Segment } from '../events.js';
 
+/** Refuses a stretch of time that starts before 0, ends before it starts, or is not finite. */
+export function checkSpan(name: string, { start, end }: Omit<Segment, 'speaker'>): void {
+  checkNumber(`${name}.start`, start, 0, Number.MAX_SAFE_INTEGER);
+  checkNumber(`${name}.end`, end, start, Number.MAX_SAFE_INTEGER);
+}
+
+/** Returns `items` if it is an array of which `check` refuses none. */
+export function checkEach<T>(name: string, items: readonly T[], check: (name: string, item: T) => void): readonly T[] {
+  if (!Array.isArray(items)) throw new TypeError(`${name} must be an array, got ${describeValue(items)}`);
+  items.forEach((item, index) => check(`${name}[${index}]`, item));
+  return items;
+}
+
+/** Refuses a segment with bad times, or without a speaker. */
+export function checkSegment(name: string, segment: Segment): void {
+  checkSpan(name, segment);
+  if (typeof segment.speaker !== 'string') {
+    throw new TypeError(`${name}.speaker must be a string, got ${describeValue(segment.speaker)}`);
+  }
+}
+
 /** A checked copy in order of start, end and name, without the segments that last no time. */
 export function orderSegments(name: string, segments: readonly Segment[]): Segment[] {
-  if (!Array.isArray(segments)) throw new TypeError(`${name} must be an array, got ${describeValue(segments)}`);
-  (segments as readonly Segment[]).forEach(({ start, end, speaker }, index) => {
-    checkNumber(`${name}[${index}].start`, start, 0, Number.MAX_SAFE_INTEGER);
-    checkNumber(`${name}[${index}].end`, end, start, Number.MAX_SAFE_INTEGER);
-    if (typeof speaker !== 'string') {
-      throw new TypeError(`${name}[${index}].speaker must be a string, got ${describeValue(speaker)}`);
-    }
-  });
-  return segments
+  return checkEach(name, segments, checkSegment)
     .filter(({ start, end }) => end > start)
     .sort(
       (a, b) => a.start - b.start || a.end - b.end || Number(a.speaker > b.speaker) - Number(a.speaker < b.speaker),

@@ -1,9 +1,11 @@
+import { checkEach, checkSegment } from '../evaluation/segments.js';
 import type { Segment } from '../events.js';
 import { FormatError, isComment, parseSeconds, quote, readLines } from './reading.js';
 import { joinLines, toOneLine } from './writing.js';
 
 /** Writes an Audacity label track: a region for each segment. */
 export function formatAudacity(segments: readonly Segment[]): string {
+  checkEach('segments', segments, checkSegment);
   return joinLines(
     segments.map(({ start, end, speaker }) => `${start.toFixed(6)}\t${end.toFixed(6)}\t${toOneLine(speaker)}`),
   );

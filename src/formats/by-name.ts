@@ -1,4 +1,5 @@
 import { checkChoice, checkOptions } from '../checks.js';
+import { checkEach, checkSegment, checkSpan } from '../evaluation/segments.js';
 import type { Detection, Segment } from '../events.js';
 import { formatAudacity, parseAudacity } from './audacity.js';
 import type { Cue, LabelledCue } from './cue.js';
@@ -37,6 +38,7 @@ function pick<Name extends string, T>(format: Name, choices: Record<Name, T>): T
 export function formatDetection(detection: Detection, format: OutputFormat, context: SvgOptions = {}): string {
   checkOptions('formatDetection', context, ['recording', 'duration', 'waveform', 'scores', 'reference']);
   const { changes, segments } = detection;
+  checkEach('detection.segments', segments, checkSegment);
   return pick<OutputFormat, () => string>(format, {
     text: () => formatText(detection),
     json: () => `${JSON.stringify({ changes, segments }, null, 2)}\n`,
@@ -61,5 +63,6 @@ export function parseTranscript(text: string, format: TranscriptFormat): Cue[] {
 
 /** Writes a labelled transcript in the named format. */
 export function formatTranscript(cues: readonly LabelledCue[], format: TranscriptFormat | 'text'): string {
+  checkEach('cues', cues, checkSpan);
   return pick(format, { srt: formatSrt, vtt: formatVtt, json: formatWhisperJson, text: formatTranscriptText })(cues);
 }

@@ -1,5 +1,5 @@
-import { checkNumber, describeValue } from '../checks.js';
-import { firstIndex } from '../evaluation/segments.js';
+import { describeValue } from '../checks.js';
+import { checkEach, checkSpan, firstIndex } from '../evaluation/segments.js';
 import type { DetectorEvents, Segment, SegmentStart } from '../events.js';
 import { type Cue, type LabelledCue, splitCue, type TimedText } from './cue.js';
 import { toTimeline } from './timeline.js';
@@ -10,17 +10,10 @@ const LOOK_AHEAD = 2;
 const HISTORY = 3600;
 
 function checkCue(name: string, cue: Cue): void {
-  const check = (path: string, { start, end, text }: TimedText): void => {
-    checkNumber(
-      `${path}.end`,
-      end,
-      checkNumber(`${path}.start`, start, 0, Number.MAX_SAFE_INTEGER),
-      Number.MAX_SAFE_INTEGER,
-    );
-    if (typeof text !== 'string') throw new TypeError(`${path}.text must be a string, got ${describeValue(text)}`);
-  };
-  check(name, cue);
-  cue.words?.forEach((word, index) => check(`${name}.words[${index}]`, word));
+  checkSpan(name, cue);
+  if (typeof cue.text !== 'string')
+    throw new TypeError(`${name}.text must be a string, got ${describeValue(cue.text)}`);
+  if (cue.words) checkEach(`${name}.words`, cue.words, checkCue);
 }
 
 /** Who speaks longest within the span; `undefined` if it lies in a pause. */
@@ -61,12 +54,8 @@ function labelCue<T extends Cue>(cue: T, timeline: readonly Segment[]): (T & Lab
  * split where the speaker changes. All text is kept, in its order, and so are any other fields of the cues.
  */
 export function labelTranscript<T extends Cue>(cues: readonly T[], segments: readonly Segment[]): (T & LabelledCue)[] {
-  if (!Array.isArray(cues)) throw new TypeError(`cues must be an array, got ${describeValue(cues)}`);
   const timeline = toTimeline(segments);
-  return cues.flatMap((cue: T, index) => {
-    checkCue(`cues[${index}]`, cue);
-    return labelCue(cue, timeline);
-  });
+  return checkEach<T>('cues', cues, checkCue).flatMap((cue) => labelCue(cue, timeline));
 }
 
 /** What a {@link TranscriptLabeller} needs of a detector. */
@@ -88,6 +77,9 @@ export class TranscriptLabeller<T extends Cue = Cue> {
   private ended = false;
 
   constructor(detector: SegmentSource) {
+    if (typeof detector?.on !== 'function') {
+      throw new TypeError(`TranscriptLabeller takes a detector, got ${describeValue(detector)}`);
+    }
     this.source = detector;
     detector.on('start', this.onStart);
     detector.on('segment', this.onSegment);

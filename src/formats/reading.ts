@@ -1,14 +1,15 @@
 import { describeValue } from '../checks.js';
+import { NamedError } from '../named-error.js';
 
 /** The most characters in a label or transcript file. A day of Whisper's JSON with word times has about 30 million. */
 export const MAX_TEXT_LENGTH = 64 * 2 ** 20;
 
 /** The latest time that a label or transcript may name, in seconds: about three years. */
-export const MAX_TIME = 1e8;
+const MAX_TIME = 1e8;
 
 /** A label or transcript file that cannot be read. The message names the place and the cause. */
-export class FormatError extends Error {
-  override readonly name = 'FormatError';
+export class FormatError extends NamedError {
+  protected static override readonly errorName = 'FormatError';
   /** The bad line, counting from 1, where the fault has one. */
   readonly line: number | undefined;
 

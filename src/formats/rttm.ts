@@ -1,4 +1,5 @@
 import { checkOptions } from '../checks.js';
+import { checkEach, checkSegment } from '../evaluation/segments.js';
 import type { Segment } from '../events.js';
 import { FormatError, isComment, isNumber, parseSeconds, quote, readLines } from './reading.js';
 
@@ -51,6 +52,7 @@ export function parseRttm(text: string, options: RttmOptions = {}): Segment[] {
 
 /** Writes RTTM, to the millisecond. White space in a name becomes `_`, and different names stay different. */
 export function formatRttm(segments: readonly Segment[], options: RttmOptions = {}): string {
+  checkEach('segments', segments, checkSegment);
   checkOptions('formatRttm', options, ['recording']);
   const recording = toField(options.recording ?? 'audio');
   const fields = new Map<string, string>();

@@ -70,10 +70,18 @@ function readBlocks(text: string, isVtt: boolean): (TimedText & { line: number }
       continue;
     }
     const isCount = /^\d+$/.test(line.text);
-    const touchesTiming = isTiming(next) && !next?.afterBlank;
-    if (isCount ? touchesTiming || (line.afterBlank && isTiming(next)) : isVtt && line.afterBlank && touchesTiming)
-      continue;
-    if (!block || (between && isCount)) throw expectedTiming(isCount ? (next ?? line) : line);
+    const below = next?.afterBlank ? undefined : next;
+    const namesNextCue = isCount
+      ? isTiming(line.afterBlank ? next : below)
+      : isVtt && line.afterBlank && isTiming(below);
+    if (namesNextCue) continue;
+    if (between) {
+      // What looks like a cue of its own has damaged times, and must not pass for more text of the cue before.
+      const arrow = [line, below].find((candidate) => candidate?.text.includes('-->'));
+      if (arrow) parseTiming(arrow);
+      if (isCount || (isVtt && below)) throw expectedTiming(isCount ? (next ?? line) : line);
+    }
+    if (!block) throw expectedTiming(line);
     block.text += block.text ? `\n${line.text}` : line.text;
   }
   return blocks;

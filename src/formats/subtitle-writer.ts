@@ -1,3 +1,4 @@
+import { checkEach, checkSpan } from '../evaluation/segments.js';
 import type { Segment } from '../events.js';
 import type { LabelledCue } from './cue.js';
 import { escapeMarkup, formatClock, toOneLine } from './writing.js';
@@ -33,7 +34,7 @@ function escapeVoice(name: string): string {
 
 /** Writes WebVTT with a voice tag on each cue. A segment, which has no words, shows its speaker's name. */
 export function formatVtt(subtitles: readonly Subtitle[]): string {
-  const blocks = subtitles.map((subtitle) => {
+  const blocks = checkEach<Subtitle>('subtitles', subtitles, checkSpan).map((subtitle) => {
     const text = linesOf('text' in subtitle ? subtitle.text : subtitle.speaker)
       .map(escapeMarkup)
       .join('\n');
@@ -45,7 +46,7 @@ export function formatVtt(subtitles: readonly Subtitle[]): string {
 
 /** Writes SubRip, with `name: ` before the words. A segment shows the name alone. */
 export function formatSrt(subtitles: readonly Subtitle[]): string {
-  const blocks = subtitles.map((subtitle, index) => {
+  const blocks = checkEach<Subtitle>('subtitles', subtitles, checkSpan).map((subtitle, index) => {
     const parts = [toOneLine(subtitle.speaker ?? ''), 'text' in subtitle ? linesOf(subtitle.text).join('\n') : ''];
     const text = defuseSrt(linesOf(parts.filter(Boolean).join(': ')).join('\n'));
     return `${index + 1}\n${timing(subtitle).replaceAll('.', ',')}\n${text}\n\n`;

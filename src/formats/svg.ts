@@ -1,5 +1,6 @@
 import { checkNumber, checkOptions } from '../checks.js';
 import { trueChanges } from '../evaluation/changes.js';
+import { checkEach, checkSegment } from '../evaluation/segments.js';
 import type { Detection, ScorePoint, Segment } from '../events.js';
 import type { Waveform } from './collectors.js';
 import { COLOURS, element, label, picture, pixel, polyline, title } from './drawing.js';
@@ -105,6 +106,7 @@ function timeAxis(duration: number, y: number, x: Scale): string[] {
 
 /** Draws a detection as a self-contained SVG picture: waveform, speaker lanes, score curve and true changes. */
 export function formatSvg({ changes, segments }: Detection, options: SvgOptions = {}): string {
+  checkEach('detection.segments', segments, checkSegment);
   checkOptions('formatSvg', options, ['recording', 'duration', 'waveform', 'scores', 'reference']);
   const { recording = 'Speaker changes', waveform, scores = [], reference } = options;
   const duration = [...segments, ...(reference ?? [])].reduce(

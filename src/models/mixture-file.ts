@@ -1,4 +1,5 @@
 import { describeValue } from '../checks.js';
+import { NamedError } from '../named-error.js';
 import { checkMixture, type Mixture } from './mixture.js';
 
 /** The most characters in a model file. The largest mixtures need about a third as many. */
@@ -8,8 +9,8 @@ const MAX_CONTAINERS = 20_000;
 const VERSION = 1;
 
 /** A model file that is damaged, too large, or of another kind or version. */
-export class ModelFileError extends Error {
-  override readonly name = 'ModelFileError';
+export class ModelFileError extends NamedError {
+  protected static override readonly errorName = 'ModelFileError';
 }
 
 /** 32-bit FNV-1a, which notices a changed digit that would still be a valid number. */

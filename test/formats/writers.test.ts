@@ -180,6 +180,19 @@ describe('SVG', () => {
   });
 });
 
+test('no writer puts a time that is not one into a file', () => {
+  const bad = [{ start: NaN, end: 1, speaker: 'S1', text: 'Hi' }];
+  const { formatAudacity, formatRttm, formatSrt, formatTextGrid, formatVtt } = formats;
+  const calls = [
+    ...[formatAudacity, formatRttm, formatSrt, formatTextGrid, formatVtt].map((write) => () => write(bad)),
+    () => formats.formatSvg({ changes: [], segments: bad }),
+    () => formatDetection({ changes: [], segments: bad }, 'text'),
+    () => formats.formatTranscript(bad, 'json'),
+  ];
+  for (const call of calls) expect(call).toThrow(/\[0\]\.start must be from 0/);
+  expect(() => formatRttm(detection as never)).toThrow('segments must be an array');
+});
+
 describe('collectors', () => {
   test('the waveform holds the peak of each stretch, however the audio is cut', () => {
     const audio = new Float32Array(50_001).map((_, i) => Math.sin(i * i));

@@ -73,6 +73,21 @@ test('every entry loads on a server, both ways, with the same names and no side 
   }
 });
 
+test('an error is an instance of its class, whichever entry threw it', () => {
+  const script = `
+    import { createRequire } from 'node:module';
+    import { FormatError, loadBackgroundModels } from 'speaker-change';
+    import { ModelFileError } from 'speaker-change/models';
+    import { AudioFileError } from 'speaker-change/node';
+    const { readAudio, readLabels } = createRequire(import.meta.url)('speaker-change/node');
+    const calls = [() => readLabels('package.json'), () => loadBackgroundModels('{}'), () => readAudio('.')];
+    const errors = await Promise.all(calls.map((call) => Promise.resolve().then(call).catch((error) => error)));
+    const types = [FormatError, ModelFileError, AudioFileError];
+    console.log(JSON.stringify(errors.map((error) => types.map((type) => Number(error instanceof type)).join(''))));`;
+  const printed = run(writeFiles(inject('app'), { 'errors.mjs': script }), 'node', 'errors.mjs');
+  expect(JSON.parse(printed)).toEqual(['100', '010', '001']);
+});
+
 test('the decoders, some of which are under the LGPL, are imported and never copied in', () => {
   const node = readFileSync(join(inject('app'), 'node_modules/speaker-change/dist/node.cjs'), 'utf8');
   expect(node).toContain("import('@audio/decode-flac')");
