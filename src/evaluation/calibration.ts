@@ -19,6 +19,8 @@ export type LabelledRecordings = Iterable<LabelledRecording> | AsyncIterable<Lab
 export interface CalibrationOptions extends MatchOptions {
   /** Called after each chunk, with the recordings finished and the seconds heard so far. */
   onProgress?: (progress: { recordings: number; seconds: number }) => void;
+  /** Gets the error of a recording that fails part-way, which is then left out. By default that ends the run. */
+  onError?: (error: unknown) => void;
 }
 
 export interface SensitivityCalibration {
@@ -38,7 +40,7 @@ export async function compareMethods(
   recordings: LabelledRecordings,
   options: CalibrationOptions = {},
 ): Promise<CurvePoint[]> {
-  checkOptions('calibration', options, ['tolerance', 'minTurn', 'onProgress']);
+  checkOptions('calibration', options, ['tolerance', 'minTurn', 'onProgress', 'onError']);
   const tolerance = checkNumber('tolerance', options.tolerance ?? 0.5, 0, Infinity);
   const counts = methods.map((): ChangeCounts[] => []);
   const progress = { recordings: 0, seconds: 0 };
@@ -48,15 +50,18 @@ export async function compareMethods(
     const detectors = methods.map((method, index) =>
       new SpeakerChangeDetector({ sampleRate, method }).on('change', ({ time }) => times[index].push(time)),
     );
-    for await (const chunk of ArrayBuffer.isView(audio) ? [audio] : audio) {
-      for (const detector of detectors) detector.push(chunk);
-      progress.seconds += chunk.length / sampleRate;
-      options.onProgress?.({ ...progress });
+    try {
+      for await (const chunk of ArrayBuffer.isView(audio) ? [audio] : audio) {
+        for (const detector of detectors) detector.push(chunk);
+        progress.seconds += chunk.length / sampleRate;
+        options.onProgress?.({ ...progress });
+      }
+      for (const detector of detectors) detector.end();
+      times.forEach((found, index) => counts[index].push(countChanges(found, truth, tolerance)));
+    } catch (error) {
+      if (!options.onError) throw error;
+      options.onError(error);
     }
-    detectors.forEach((detector, index) => {
-      detector.end();
-      counts[index].push(countChanges(times[index], truth, tolerance));
-    });
     progress.recordings++;
     options.onProgress?.({ ...progress });
   }
@@ -76,7 +81,7 @@ export async function calibrateSensitivity(
   const methods = settings.map((sensitivity) => createMethod(sensitivity));
   const points = await compareMethods(methods, recordings, options);
   if (points[0].trueChanges === 0) {
-    throw new RangeError('the labels hold no change of speaker, so there is nothing to calibrate on');
+    throw new RangeError('the labelled audio that was read has no change of speaker to calibrate on');
   }
   const curve = points.map((point, index) => ({ sensitivity: settings[index], ...point }));
   const { sensitivity, ...rates } = bestPoint(curve);

@@ -140,6 +140,18 @@ describe('calibrateSensitivity', () => {
     expect(heard).toEqual([1, 6, 6, 12, 12]);
   });
 
+  test('leaves out a recording that fails part-way, if asked to', async () => {
+    function* damaged() {
+      yield audio.subarray(0, 24_000);
+      throw new Error('damaged');
+    }
+    const recordings = () => [damaged(), audio].map((audio) => ({ sampleRate: 8000, audio, reference }));
+    await expect(evaluation.calibrateSensitivity(create, recordings())).rejects.toThrow('damaged');
+    const errors: unknown[] = [];
+    const { rates } = await evaluation.calibrateSensitivity(create, recordings(), { onError: (e) => errors.push(e) });
+    expect([rates.hits, rates.trueChanges, errors]).toEqual([2, 2, [new Error('damaged')]]);
+  });
+
   test('refuses labels without a change', async () => {
     const recording = { sampleRate: 8000, audio, reference: reference.slice(0, 1) };
     await expect(evaluation.calibrateSensitivity(create, [recording])).rejects.toThrow('no change of speaker');
