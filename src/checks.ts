@@ -6,10 +6,17 @@ export function describeValue(value: unknown): string {
   return Object.prototype.toString.call(value).slice('[object '.length, -1);
 }
 
+function describeRange(min: number, max: number): string {
+  if (max < Number.MAX_VALUE) return `from ${min} to ${max}`;
+  const kind = max === Infinity ? 'a number' : 'a finite number';
+  if (min <= -Number.MAX_VALUE) return kind;
+  return min === Number.MIN_VALUE ? `${kind} above 0` : `${kind} of ${min} or more`;
+}
+
 /** Returns `value` if it is a number from `min` to `max`. */
 export function checkNumber(name: string, value: unknown, min: number, max: number): number {
   if (typeof value !== 'number') throw new TypeError(`${name} must be a number, got ${describeValue(value)}`);
-  if (!(value >= min && value <= max)) throw new RangeError(`${name} must be from ${min} to ${max}, got ${value}`);
+  if (!(value >= min && value <= max)) throw new RangeError(`${name} must be ${describeRange(min, max)}, got ${value}`);
   return value;
 }
 

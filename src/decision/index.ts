@@ -1,6 +1,6 @@
 /**
  * Turns curves and frames into decisions: peaks, pauses, and speech, music or noise.
- * @module decision
+ * @module speaker-change/decision
  */
 export { PauseSegmenter, segmentAtPauses, type PauseOptions, type SoundSegment, type Summary } from './pauses.js';
 export { SpeechGate, type SpeechGateOptions } from './speech-gate.js';

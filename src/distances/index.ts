@@ -1,3 +1,7 @@
+/**
+ * How unlike two sets of frames are.
+ * @module speaker-change/distances
+ */
 export * from './bic.js';
 export * from './clustered.js';
 export * from './cross-likelihood.js';

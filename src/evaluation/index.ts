@@ -1,6 +1,6 @@
 /**
  * Scores speaker changes and labels against a reference, and calibrates thresholds.
- * @module evaluation
+ * @module speaker-change/evaluation
  */
 export { countChanges, matchChanges, reportedChanges, trueChanges } from './changes.js';
 export type { ChangeCounts, Interval, Matching, TrueChanges } from './changes.js';

@@ -1,3 +1,7 @@
+/**
+ * Energy, zero crossings, spectra, mel bands, MFCC, LPC and LSP.
+ * @module speaker-change/features
+ */
 export * from './dct.js';
 export * from './energy.js';
 export * from './lpc.js';

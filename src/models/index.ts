@@ -1,3 +1,7 @@
+/**
+ * Gaussian statistics, K-means, and mixtures with their training and adaptation.
+ * @module speaker-change/models
+ */
 export { GaussianStatistics, type FrameSet, type StatisticsOptions } from './statistics.js';
 export * from './confidence.js';
 export type { Regularization } from './covariance.js';

@@ -1,6 +1,6 @@
 /**
  * Reading audio files and streams in Node.
- * @module
+ * @module speaker-change/node
  */
 export type { RawFormat } from './decoders/raw.js';
 export { AudioFileError } from './errors.js';

@@ -1,3 +1,7 @@
+/**
+ * Resampling, pre-emphasis, framing, windows and raw PCM.
+ * @module speaker-change/signal
+ */
 export { Framer, mapFrames, splitIntoFrames, type FrameListener, type FramingOptions } from './framer.js';
 export { PreEmphasis, preEmphasize } from './pre-emphasis.js';
 export type { Frames, Vector } from './vector.js';
