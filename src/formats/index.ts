@@ -11,4 +11,3 @@ export { formatSrt, formatVtt, type Subtitle } from './subtitle-writer.js';
 export { formatSvg, type SvgOptions } from './svg.js';
 export { formatTextGrid } from './textgrid.js';
 export { parseWhisperJson } from './whisper.js';
-export { formatClock, toOneLine } from './writing.js';
