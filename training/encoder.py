@@ -8,6 +8,7 @@ from front_end import BANDS, FRAMES_PER_STEP
 
 EMBEDDING = 64
 CUES = 3  # logits of speech, of overlap, and of the step's weight in a mean embedding
+WIDTH = 160
 BLOCK_TAPS = 5
 BAND_FLOOR = 3e-6
 SILENCE = 1e-14
@@ -71,22 +72,19 @@ class Block(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(
-        self, channels: tuple[int, ...] = (16, 32, 32), width: int = 160, wide: int = 320, blocks: int = 4
-    ) -> None:
+    """It looks four steps ahead in all, which ENCODER_DELAY in src/models/neural/encoder.ts allows for."""
+
+    def __init__(self) -> None:
         super().__init__()
-        layers, inputs, bands = [], 2 * FRAMES_PER_STEP, BANDS
-        for index, outputs in enumerate(channels):
-            stride = 2 if index < 2 else 1
-            layers.append(
-                Patch(inputs, outputs, bands, 3 if index == 1 else 2, 5 if index == 0 else 3, stride, int(index == 1))
-            )
-            inputs, bands = outputs, bands // stride
-        self.patches = nn.Sequential(*layers)
-        self.join = Dense(inputs * bands, width)
-        self.blocks = nn.Sequential(*(Block(width, ahead) for ahead in (2, 1, 0, 0, 0, 0)[:blocks]))
-        self.widen = Dense(width, wide)
-        self.output = nn.Linear(wide, EMBEDDING + CUES)
+        self.patches = nn.Sequential(
+            Patch(2 * FRAMES_PER_STEP, 16, BANDS, taps=2, span=5, stride=2, ahead=0),
+            Patch(16, 32, BANDS // 2, taps=3, span=3, stride=2, ahead=1),
+            Patch(32, 32, BANDS // 4, taps=2, span=3, stride=1, ahead=0),
+        )
+        self.join = Dense(32 * BANDS // 4, WIDTH)
+        self.blocks = nn.Sequential(*(Block(WIDTH, ahead) for ahead in (2, 1, 0, 0)))
+        self.widen = Dense(WIDTH, 2 * WIDTH)
+        self.output = nn.Linear(2 * WIDTH, EMBEDDING + CUES)
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """The outputs, and the wide layer before them."""

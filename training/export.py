@@ -27,7 +27,7 @@ class Exported:
     data: bytes = b""
 
     def convolution(
-        self, weight: Tensor, scale: Tensor, bias: Tensor, relu: bool, stride: int = 1, **extra: object
+        self, weight: Tensor, scale: Tensor, bias: Tensor, relu: bool, stride: int = 1, shortcut: dict | None = None
     ) -> None:
         """`weight` is [outputs, taps, span, channels]; `scale` and `bias` are [positions, outputs]."""
         missing = -len(weight) % OUTPUT_GROUP
@@ -40,13 +40,21 @@ class Exported:
         self.data += integers.view(-1, OUTPUT_GROUP, taps * span * channels // 2, 2).transpose(1, 2).numpy().tobytes()
         self.data += affine.unflatten(2, (-1, 4)).transpose(1, 2).numpy().tobytes()
         shape = {"taps": taps, "bands": len(scale) * stride, "channels": channels, "span": span, "stride": stride}
-        self.layers.append({"kind": "convolution", **shape, "outputs": outputs, "relu": relu, **extra})
+        self.layers.append(
+            {
+                "kind": "convolution",
+                **shape,
+                "outputs": outputs,
+                "relu": relu,
+                **({"shortcut": shortcut} if shortcut else {}),
+            }
+        )
 
     def linear(self, layer: nn.Linear, relu: bool) -> None:
         self.convolution(layer.weight[:, None, None], torch.ones(1, layer.out_features), layer.bias[None], relu)
 
-    def dense(self, layer: Dense, relu: bool, **extra: object) -> None:
-        self.convolution(layer.linear.weight[:, None, None], *fold(layer.norm, 1), relu, **extra)
+    def dense(self, layer: Dense, relu: bool, shortcut: dict | None = None) -> None:
+        self.convolution(layer.linear.weight[:, None, None], *fold(layer.norm, 1), relu, shortcut=shortcut)
 
     def filter(self, layer: nn.Conv2d) -> None:
         self.data += layer.weight.flatten(1).T.numpy().tobytes()

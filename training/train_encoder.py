@@ -58,7 +58,10 @@ def scene_losses(learner: Learner, scenes: list[Scene]) -> Losses:
     alone = speech * (talkers[:, None] <= 1)
     usable = alone.sum(2) >= 8
     identities = nn.utils.rnn.pad_sequence(
-        [torch.tensor([scene.voices[turn.voice].identity for turn in scene.turns], dtype=torch.long) for scene in scenes],
+        [
+            torch.tensor([scene.voices[turn.voice].identity for turn in scene.turns], dtype=torch.long)
+            for scene in scenes
+        ],
         batch_first=True,
     )[usable]
     weights = alone * outputs[:, None, :, EMBEDDING + 2].sigmoid()

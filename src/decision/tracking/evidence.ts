@@ -33,7 +33,7 @@ export class Evidence {
     for (let i = 0; i < CANDIDATES; i++) this.describeCandidate(i, candidates[i], bins, past);
     const { values } = this;
     let { at } = this;
-    for (let i = 0; i < 4; i++) values[at++] = i < outlook.length ? outlook.at(i)[SPEECH] : 0;
+    for (let i = 0; i < 4; i++) values[at++] = i < outlook.length ? outlook.value(i, SPEECH) : 0;
     for (let i = 0; i < past.activity.length; i++) values[at++] = past.activity[i];
     values[at++] = past.sums[0][OVERLAP];
     values[at++] = Math.log1p(Math.min(past.pauseTicks, 60)) / 2;

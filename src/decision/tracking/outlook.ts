@@ -1,4 +1,4 @@
-import { blend, createTick, TICK_LENGTH } from '../../models/neural/tick.js';
+import { createTick, TICK_LENGTH } from '../../models/neural/tick.js';
 
 /** Where the bins of the look-ahead end, in ticks. They are fine near the tick being decided, and coarse far off. */
 export const BIN_ENDS = [2, 4, 7, 10, 15, 22, 32, 48] as const;
@@ -9,24 +9,43 @@ export const MAX_AHEAD = 48;
 /** The ticks that have been heard but not yet decided. */
 export class Outlook {
   length = 0;
-  private readonly ticks: Float32Array[];
+  /** A ring of running totals, so that the sum of any stretch is one subtraction. */
+  readonly totals: Float64Array;
+  private readonly oldest = createTick();
   private first = 0;
 
   constructor(readonly capacity: number) {
-    const store = new Float32Array(capacity * TICK_LENGTH);
-    this.ticks = Array.from({ length: capacity }, (_, i) => store.subarray(i * TICK_LENGTH, (i + 1) * TICK_LENGTH));
+    this.totals = new Float64Array((capacity + 1) * TICK_LENGTH);
   }
 
-  at(index: number): Float32Array {
-    return this.ticks[(this.first + index) % this.capacity];
+  /** Where in `totals` the sum of all ticks before this one is. */
+  offset(index: number): number {
+    return ((this.first + index) % (this.capacity + 1)) * TICK_LENGTH;
+  }
+
+  /** One value of one tick. */
+  value(index: number, field: number): number {
+    return this.totals[this.offset(index + 1) + field] - this.totals[this.offset(index) + field];
+  }
+
+  /** The tick to decide next, in an array that is reused. */
+  peek(): Float32Array {
+    const { totals, oldest } = this;
+    const start = this.offset(0);
+    const end = this.offset(1);
+    for (let i = 0; i < TICK_LENGTH; i++) oldest[i] = totals[end + i] - totals[start + i];
+    return oldest;
   }
 
   push(tick: Float32Array): void {
-    this.at(this.length++).set(tick);
+    const { totals } = this;
+    const start = this.offset(this.length);
+    const end = this.offset(++this.length);
+    for (let i = 0; i < TICK_LENGTH; i++) totals[end + i] = totals[start + i] + tick[i];
   }
 
   shift(): void {
-    this.first = (this.first + 1) % this.capacity;
+    this.first = (this.first + 1) % (this.capacity + 1);
     this.length--;
   }
 }
@@ -40,13 +59,19 @@ export class Bins {
   readonly sizes = new Int32Array(BINS);
 
   fill(outlook: Outlook): void {
-    for (let bin = 0, index = 0; bin < BINS; bin++) {
-      const sum = this.alone[bin].fill(0);
-      const end = Math.min(BIN_ENDS[bin], outlook.length);
-      this.sizes[bin] = end - index;
-      for (; index < end; index++) blend(sum, 1, outlook.at(index), 1);
-      this.running[bin].set(sum);
-      if (bin > 0) blend(this.running[bin], 1, this.running[bin - 1], 1);
+    const { totals } = outlook;
+    const origin = outlook.offset(0);
+    for (let bin = 0, done = 0; bin < BINS; bin++) {
+      const alone = this.alone[bin];
+      const running = this.running[bin];
+      const start = outlook.offset(done);
+      this.sizes[bin] = Math.min(BIN_ENDS[bin], outlook.length) - done;
+      const end = outlook.offset((done += this.sizes[bin]));
+      for (let i = 0; i < TICK_LENGTH; i++) {
+        const total = totals[end + i];
+        alone[i] = total - totals[start + i];
+        running[i] = total - totals[origin + i];
+      }
     }
   }
 }

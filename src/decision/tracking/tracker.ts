@@ -78,7 +78,7 @@ export class Tracker {
   }
 
   private decide(): void {
-    const tick = this.outlook.at(0);
+    const tick = this.outlook.peek();
     const { past } = this;
     this.changed = false;
     if (tick[SPEECH] < SURELY_SILENT) {
