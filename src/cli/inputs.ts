@@ -3,7 +3,7 @@ import type { Segment } from '../events.js';
 import { hasAudioName, isFolder, listFiles, stem } from '../node/folders.js';
 import { type Contents, listContents, pairLabels, readLabels } from '../node/labelled.js';
 import { type AudioStream, openAudio } from '../node/open-audio.js';
-import { about, complain, warn } from './messages.js';
+import { about, attempt, warn } from './messages.js';
 
 function withoutRepeats(paths: readonly string[]): string[] {
   return [...new Map(paths.map((path) => [resolve(path), path])).values()];
@@ -13,13 +13,11 @@ function withoutRepeats(paths: readonly string[]): string[] {
 export async function findRecordings(paths: readonly string[]): Promise<string[]> {
   const groups: string[][] = [];
   for (const path of paths) {
-    try {
+    await attempt(path, async () => {
       const files = (await isFolder(path)) ? (await listFiles(path)).filter(hasAudioName) : [path];
       if (files.length === 0) throw new Error('no file in this folder has the extension of a recording');
       groups.push(files);
-    } catch (error) {
-      complain(error, path);
-    }
+    });
   }
   return withoutRepeats(groups.flat());
 }
@@ -29,7 +27,7 @@ export async function listAll(paths: readonly string[]): Promise<Contents[]> {
   return Promise.all(paths.map((path) => about(path, () => listContents(path))));
 }
 
-/** Pairs recordings with their labels, and reads those, so that a bad line is found before the long work. */
+/** Pairs recordings with their labels, and reads those, so that a bad line is named before the long work. */
 export async function readReferences(contents: readonly Contents[]): Promise<{ file: string; reference: Segment[] }[]> {
   const audio = withoutRepeats(contents.flatMap((found) => found.audio));
   const labels = withoutRepeats(contents.flatMap((found) => found.labels));
@@ -38,13 +36,16 @@ export async function readReferences(contents: readonly Contents[]): Promise<{ f
   const recordings = [];
   for (const { audio: file, labels: path } of pairs) {
     if (path === undefined) warn(file, `left out, since there is no ${stem(file)}.rttm or ${stem(file)}.txt`);
-    else recordings.push({ file, reference: await about(path, () => readLabels(path, stem(file))) });
+    const reference = path && (await attempt(path, () => readLabels(path, stem(file))));
+    if (reference) recordings.push({ file, reference });
   }
-  if (recordings.length === 0) throw new Error('found no recording with an RTTM or Audacity label file of its name');
+  if (!pairs.some((pair) => pair.labels)) {
+    throw new Error('found no recording with an RTTM or Audacity label file of its name');
+  }
   return recordings;
 }
 
-/** Opens a file for a command that stops at the first bad one. Errors and warnings name the file. */
+/** Opens a recording whose errors and warnings name it. */
 export async function openNamed(
   file: string,
   channel: number | undefined,

@@ -42,6 +42,16 @@ export function complain(error: unknown, file?: string): void {
   process.exitCode = EXIT_FAILED;
 }
 
+/** Runs `work` on one file of many. If it fails, the file is named and there is no result. */
+export async function attempt<T>(file: string, work: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    complain(error, file);
+    return undefined;
+  }
+}
+
 /** Writes a result. */
 export function print(text: string): void {
   clearLine();

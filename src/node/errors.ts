@@ -1,6 +1,8 @@
+import { NamedError } from '../named-error.js';
+
 /** The input is not audio that can be read: unknown, damaged, or past a limit. The message says which. */
-export class AudioFileError extends Error {
-  override name = 'AudioFileError';
+export class AudioFileError extends NamedError {
+  protected static override readonly errorName = 'AudioFileError';
 }
 
 /** Our own decoders cannot read this, but ffmpeg may. The message names what "this" is. */

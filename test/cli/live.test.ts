@@ -60,6 +60,11 @@ it('ends quietly when its reader goes away', async () => {
   expect([(await closed)[0], output.stderr]).toEqual([0, '']);
 });
 
+it('says what samples without a header need', () => {
+  const { status, stderr } = run(['-'], { input: pcm.subarray(0, 4000) });
+  expect([status, stderr]).toEqual([1, expect.stringContaining('need --raw and --rate')]);
+});
+
 it('fails at once on a bad header, though the pipe stays open', async () => {
   const child = start(['-']);
   child.stdin.write(wav([samples.subarray(0, 100)], 100));

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { evaluate } from '../../src/evaluation/index.js';
 import { bic, detectSpeakerChanges, formatAudacity, formatRttm, loadBackgroundModels, ubm } from '../../src/index.js';
 import { readLabels } from '../../src/node/index.js';
-import { read, SAMPLE, scratchFolder, wav } from '../node/audio-files.js';
+import { chunk, formatChunk, read, riff, SAMPLE, scratchFolder, wav } from '../node/audio-files.js';
 import { buildCommand } from './command.js';
 
 const scratch = scratchFolder();
@@ -49,6 +49,34 @@ describe('evaluate', () => {
     expect(run(['--method', 'bic', 'evaluate', 'truth']).status).toBe(2);
     expect(run(['evaluate', 'truth', 'results', '--latency', '1']).status).toBe(2);
   });
+});
+
+describe('one bad file among many is named, and the others are finished', () => {
+  for (const folder of ['mixed', 'found']) mkdirSync(scratch.path(folder));
+  const floats = Buffer.from(samples.slice().fill(NaN, 12 * sampleRate).buffer);
+  scratch.write('mixed/a-empty.wav', '');
+  scratch.write('mixed/b-damaged.wav', riff([formatChunk({ tag: 3, bits: 32 }), chunk('data', floats)]));
+  for (const name of ['c-mislabelled', 'd-good']) scratch.write(`mixed/${name}.wav`, wav([samples]));
+  for (const name of ['a-empty', 'b-damaged', 'd-good']) scratch.write(`mixed/${name}.rttm`, formatRttm(turns));
+  scratch.write('mixed/c-mislabelled.rttm', 'SPEAKER soon');
+  for (const name of ['c-mislabelled', 'd-good']) scratch.write(`found/${name}.rttm`, formatRttm(turns));
+
+  it.each([
+    ['evaluate mixed -m weighted -j 1 -f json', 'abc', { mean: { trueChanges: 2 } }],
+    ['evaluate mixed found -f json', 'abc', { mean: { trueChanges: 2, f1: 1 } }],
+    ['calibrate mixed -m weighted -f json', 'abc', { rates: { trueChanges: 2 } }],
+    ['train-ubm mixed --components 2 --iterations 1', 'ab', { version: 1 }],
+  ])('by %s', (args, bad, result) => {
+    const { status, stdout, stderr } = run(args.split(' '));
+    const named = [...stderr.matchAll(/^speaker-change: mixed.(.)-/gm)].map(([, letter]) => letter);
+    expect([status, named.sort().join(''), JSON.parse(stdout)]).toMatchObject([1, bad, result]);
+  });
+});
+
+it('labels a transcript in the format that the name of the output asks for', () => {
+  scratch.write('one.srt', '1\n00:00:01,000 --> 00:00:04,000\nHello\n');
+  run(['label', 'talk.wav', 'one.srt', '-m', 'bic', '--out', 'one.txt']);
+  expect(readFileSync(scratch.path('one.txt'), 'utf8')).toBe('[00:00:01.000] S1: Hello\n');
 });
 
 it('calibrates to a sensitivity that then scores what it promised', () => {

@@ -1,6 +1,6 @@
 import { calibrateSensitivity, type LabelledRecording } from '../../evaluation/calibration.js';
 import { listAll, openNamed, readReferences } from '../inputs.js';
-import { print } from '../messages.js';
+import { complain, print } from '../messages.js';
 import { loadFactory, type MethodFlags, toRecipe } from '../method.js';
 import type { ChannelFlags, MatchFlags } from '../options.js';
 import { minutesHeard, progressLine } from '../progress.js';
@@ -15,13 +15,18 @@ export async function calibrate(paths: string[], flags: CalibrateFlags): Promise
   const { name, options } = await toRecipe(flags, Infinity);
   const create = await loadFactory(name);
   const labelled = await readReferences(await listAll(paths));
+  if (labelled.length === 0) return;
   async function* open(): AsyncGenerator<LabelledRecording> {
-    for (const { file, reference } of labelled) yield { ...(await openNamed(file, flags.channel)), reference };
+    for (const { file, reference } of labelled) {
+      const opened = await openNamed(file, flags.channel).catch(complain);
+      if (opened) yield { ...opened, reference };
+    }
   }
   const show = progressLine();
   const result = await calibrateSensitivity((sensitivity) => create({ ...options, sensitivity }), open(), {
     tolerance: flags.tolerance,
     minTurn: flags.minTurn,
+    onError: complain,
     onProgress: ({ recordings, seconds }) =>
       show(() => `${recordings} of ${labelled.length} files, ${minutesHeard(seconds)}`),
   });

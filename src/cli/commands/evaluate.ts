@@ -4,7 +4,7 @@ import { extension, stem } from '../../node/folders.js';
 import { byStem, readLabels, setOf } from '../../node/labelled.js';
 import { analyseFiles } from '../batch.js';
 import { listAll, readReferences } from '../inputs.js';
-import { about, print, UsageError } from '../messages.js';
+import { attempt, complain, print, UsageError } from '../messages.js';
 import { type MethodFlags, toRecipe } from '../method.js';
 import type { ChannelFlags, MatchFlags } from '../options.js';
 import { formatTable } from '../table.js';
@@ -23,7 +23,7 @@ function toRow(set: string, rates: Rates): string[] {
   return [toOneLine(set), String(trueChanges), String(falseAlarms), ...figures];
 }
 
-/** Pairs each file of true labels with the result of its name. */
+/** Pairs each file of true labels with the result of its name. One that has none, or several, is named. */
 function pairResults(references: string[], results: string[]): [reference: string, result: string][] {
   if (references.length === 1 && results.length === 1) return [[references[0], results[0]]];
   const named = byStem(results);
@@ -32,8 +32,9 @@ function pairResults(references: string[], results: string[]): [reference: strin
     const found = named.get(stem(path).normalize()) ?? [];
     if (found.length === 1) return [[path, found[0]]];
     // Among RTTM files, a text file that has no result is somebody's notes.
-    if (found.length === 0 && hasRttm && extension(path) !== 'rttm') return [];
-    throw new Error(`${path}: ${found.length ? `${found.join(' and ')} both have` : 'no result has'} its name`);
+    const isNotes = found.length === 0 && hasRttm && extension(path) !== 'rttm';
+    if (!isNotes) complain(`${found.length ? `${found.join(' and ')} both have` : 'no result has'} its name`, path);
+    return [];
   });
 }
 
@@ -47,7 +48,8 @@ export async function evaluate(paths: string[], flags: EvaluateFlags, worker: st
     const unused = flags.method === 'neural' ? RUN_FLAGS.find((flag) => flags[flag] !== undefined) : 'method';
     if (unused) throw new UsageError(`--${unused} does not apply when two sets of labels are compared`);
     for (const pair of pairResults(contents[0].labels, contents[1].labels)) {
-      const [reference, result] = await Promise.all(pair.map((path) => about(path, () => readLabels(path))));
+      const [reference, result] = await Promise.all(pair.map((path) => attempt(path, () => readLabels(path))));
+      if (!reference || !result) continue;
       scored.push({ set: setOf(pair[0]), counts: countErrors(reference, result, { tolerance, minTurn }) });
     }
   } else {

@@ -1,4 +1,10 @@
-import { formatTranscript, OUTPUT_EXTENSIONS, parseTranscript, type TranscriptFormat } from '../../formats/by-name.js';
+import {
+  formatTranscript,
+  OUTPUT_EXTENSIONS,
+  type OutputFormat,
+  parseTranscript,
+  type TranscriptFormat,
+} from '../../formats/by-name.js';
 import { labelTranscript } from '../../formats/labelling.js';
 import { MAX_TEXT_LENGTH } from '../../formats/reading.js';
 import { extension, stem } from '../../node/folders.js';
@@ -14,15 +20,17 @@ interface LabelFlags extends MethodFlags, ChannelFlags {
   out?: string;
 }
 
-function formatOf(path: string): TranscriptFormat | undefined {
-  return (['srt', 'vtt', 'json'] as const).find((format) => format === extension(path));
+const READABLE = ['srt', 'vtt', 'json'] as const;
+
+function formatOf<Format extends OutputFormat>(path: string, formats: readonly Format[]): Format | undefined {
+  return formats.find((format) => OUTPUT_EXTENSIONS[format] === extension(path));
 }
 
 /** Gives each cue or word of a transcript its speaker. */
 export async function label(audio: string, transcript: string, flags: LabelFlags): Promise<void> {
-  const given = formatOf(transcript);
+  const given = formatOf(transcript, READABLE);
   if (!given) throw new UsageError(`the transcript comes second, and ends in .srt, .vtt or .json; got ${transcript}`);
-  const format = flags.format ?? formatOf(flags.out ?? '') ?? given;
+  const format = flags.format ?? formatOf(flags.out ?? '', [...READABLE, 'text']) ?? given;
   const recipe = await toRecipe(flags, Infinity);
   const cues = await about(transcript, async () =>
     parseTranscript(await readTextFile(transcript, MAX_TEXT_LENGTH), given),

@@ -6,7 +6,7 @@ import { formatClock, toOneLine } from '../../formats/writing.js';
 import { openAudio } from '../../node/open-audio.js';
 import { settle } from '../batch.js';
 import { type Analysis, type JobSettings, runJob } from '../job.js';
-import { complain, EXIT_INTERRUPTED, print, UsageError, warn } from '../messages.js';
+import { complain, describeError, EXIT_INTERRUPTED, print, UsageError, warn } from '../messages.js';
 import { loadFactory } from '../method.js';
 
 /** Formats that can be written a line at a time. The others are written when the input ends. */
@@ -60,7 +60,8 @@ export async function printLive(settings: JobSettings, format: OutputFormat, rec
     });
     for await (const chunk of audio) detector.push(chunk);
   } catch (error) {
-    if (!wasInterrupted()) complain(error, NAME);
+    const hint = detector || raw ? '' : '; samples without a header need --raw and --rate';
+    if (!wasInterrupted()) complain(describeError(error) + hint, NAME);
   } finally {
     detector?.end();
     input.destroy();
@@ -69,8 +70,10 @@ export async function printLive(settings: JobSettings, format: OutputFormat, rec
 
 /** Yields the result for all of standard input. */
 export async function* analyseStandardInput(settings: JobSettings): AsyncGenerator<Analysis & { index: number }> {
-  const { input } = interruptibleInput();
-  const analysis = settle(NAME, await runJob({ ...settings, input }));
+  const { input, wasInterrupted } = interruptibleInput();
+  const outcome = await runJob({ ...settings, input });
+  // Ctrl-C cuts the audio short on purpose.
+  const analysis = wasInterrupted() ? outcome.analysis : settle(NAME, outcome);
   input.destroy();
   if (analysis) yield { ...analysis, index: 0 };
 }

@@ -2,7 +2,7 @@ import { saveBackgroundModels } from '../../methods/ubm-models.js';
 import { type BackgroundTrainingProgress, trainBackgroundModels, UBM_SAMPLE_RATE } from '../../methods/ubm-training.js';
 import { Resampler } from '../../signal/resampler.js';
 import { findRecordings, openNamed } from '../inputs.js';
-import { clearLine } from '../messages.js';
+import { clearLine, complain } from '../messages.js';
 import type { ChannelFlags } from '../options.js';
 import { openOutput } from '../output.js';
 import { minutesHeard, progressLine } from '../progress.js';
@@ -14,11 +14,16 @@ interface TrainFlags extends ChannelFlags {
   out?: string;
 }
 
+/** A bad file is named. What it held before the damage is still speech, and is used. */
 async function* readForTraining(file: string, channel: number | undefined): AsyncGenerator<Float32Array> {
-  const { sampleRate, audio } = await openNamed(file, channel);
-  const resampler = new Resampler({ inputRate: sampleRate, outputRate: UBM_SAMPLE_RATE });
-  for await (const chunk of audio) yield resampler.push(chunk);
-  yield resampler.end();
+  try {
+    const { sampleRate, audio } = await openNamed(file, channel);
+    const resampler = new Resampler({ inputRate: sampleRate, outputRate: UBM_SAMPLE_RATE });
+    for await (const chunk of audio) yield resampler.push(chunk);
+    yield resampler.end();
+  } catch (error) {
+    complain(error);
+  }
 }
 
 function describeProgress(progress: BackgroundTrainingProgress): string {
@@ -29,7 +34,7 @@ function describeProgress(progress: BackgroundTrainingProgress): string {
 /** Trains the background models of the `ubm` method. */
 export async function trainUbm(paths: string[], { channel, out, ...options }: TrainFlags): Promise<void> {
   const files = await findRecordings(paths);
-  if (process.exitCode) return;
+  if (files.length === 0) return;
   const write = await openOutput(out, 'background-models.json', files);
   const show = progressLine();
   const models = await trainBackgroundModels(

@@ -52,8 +52,9 @@ export async function* decodeWithFfmpeg(
       throw new AudioFileError(`${reason.message} needs ffmpeg, which is not on the PATH`, { cause: status });
     }
     if (inputError) throw inputError;
-    if (status !== 0 || (log && !hasSamples))
+    if (status !== 0 || (log && !hasSamples)) {
       throw new AudioFileError(`ffmpeg cannot read it as audio: ${summarise(log) || 'it was stopped'}`);
+    }
     if (log) warn(`some audio may be missing; ffmpeg says: ${summarise(log)}`);
   } finally {
     child.stdout.destroy();
