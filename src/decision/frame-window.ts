@@ -61,8 +61,9 @@ export class SpeechMemory {
   private readonly distance: WindowDistance;
 
   constructor({ dimension, distance }: ScannerOptions, capacity: number) {
-    if (typeof distance !== 'function')
+    if (typeof distance !== 'function') {
       throw new TypeError(`distance must be a function, got ${describeValue(distance)}`);
+    }
     const values = new Float32Array(capacity * checkInteger('dimension', dimension, 1, 1024));
     this.clocks = new Float64Array(capacity);
     this.before = new FrameWindow(values, dimension);

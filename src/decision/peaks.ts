@@ -68,8 +68,9 @@ export class PeakDetector {
     let peak: Peak | undefined;
     if (index >= 0) {
       const threshold = this.threshold.value;
-      if (value - leftMinimum > this.rise.value && value > next && value > threshold)
+      if (value - leftMinimum > this.rise.value && value > next && value > threshold) {
         peak = { index, value, threshold };
+      }
       this.threshold.push(value);
       this.rise.push(leftMinimum);
     }

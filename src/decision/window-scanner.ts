@@ -99,14 +99,16 @@ export class WindowScanner {
     if (!this.isPending) return;
     const value = memory.compare(beforeStart, beforeEnd, afterStart, memory.count);
     const peak = this.peaks.push(value);
-    if (peak && isPending)
+    if (peak && isPending) {
       this.writer.change(joint - this.step, this.sensitivity.confidence(peak.value, peak.threshold));
+    }
     this.report.score(joint * this.frameSeconds, value);
   }
 
   private tellUntil(clock: number): void {
     const { memory } = this;
-    while (this.told < memory.count && memory.clockOf(this.told) < clock)
+    while (this.told < memory.count && memory.clockOf(this.told) < clock) {
       this.writer.speech(memory.clockOf(this.told++));
+    }
   }
 }

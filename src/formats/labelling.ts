@@ -11,8 +11,9 @@ const HISTORY = 3600;
 
 function checkCue(name: string, cue: Cue): void {
   checkSpan(name, cue);
-  if (typeof cue.text !== 'string')
+  if (typeof cue.text !== 'string') {
     throw new TypeError(`${name}.text must be a string, got ${describeValue(cue.text)}`);
+  }
   if (cue.words) checkEach(`${name}.words`, cue.words, checkCue);
 }
 

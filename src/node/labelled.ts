@@ -28,8 +28,9 @@ const placeOf = (path: string): string => resolve(dirname(path), stem(path)).nor
 
 /** Lists a folder, or says what a file is. Of label files that differ only in extension, the preferred one is kept. */
 export async function listContents(path: string): Promise<Contents> {
-  if (!(await stat(path)).isDirectory())
+  if (!(await stat(path)).isDirectory()) {
     return rank(path) < 0 ? { audio: [path], labels: [] } : { audio: [], labels: [path] };
+  }
   const files = await listFiles(path);
   return { audio: files.filter(hasAudioName), labels: [...byPlace(files).values()].sort() };
 }

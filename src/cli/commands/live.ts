@@ -33,8 +33,9 @@ function interruptibleInput(): { input: PassThrough; wasInterrupted: () => boole
 function describeEvent(event: Exclude<DetectorEvent, { type: 'score' }>): string {
   const speaker = toOneLine(event.speaker);
   if (event.type === 'start') return `${formatClock(event.time)}  start    ${speaker}`;
-  if (event.type === 'segment')
+  if (event.type === 'segment') {
     return `${formatClock(event.start)}  segment  ${speaker} until ${formatClock(event.end)}`;
+  }
   return `${formatClock(event.time)}  change   ${toOneLine(event.previous)} -> ${speaker}, score ${event.score.toFixed(2)}`;
 }
 

@@ -72,8 +72,9 @@ function rescale(channel: Float32Array, bits: number): void {
 /** Decodes native FLAC. */
 export async function* decodeFlac(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
   const { sampleRate, bits, samples, maxFrameSamples, maxFrameBytes } = await readMetadata(bytes);
-  if (samples === 0 && (await bytes.peek(1)).length === 0)
+  if (samples === 0 && (await bytes.peek(1)).length === 0) {
     return yield { channelData: [new Float32Array()], sampleRate };
+  }
   const decoder = await (await optional('@audio/decode-flac', import('@audio/decode-flac'))).decoder();
   const framesPerPiece = Math.ceil(PIECE_SAMPLES / maxFrameSamples);
   let [decoded, unansweredBytes] = [0, 0];

@@ -104,8 +104,9 @@ export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<
       frameBytes += length;
       // Mono comes out as two equal channels.
       const block = decoder.decode(bytes.take(length));
-      if (blockLength(block) > 0)
+      if (blockLength(block) > 0) {
         yield { channelData: block.channelData.slice(0, channels), sampleRate: first.sampleRate };
+      }
     }
   } finally {
     decoder.free();

@@ -28,8 +28,9 @@ function channelMapping(head: Buffer): number[] {
 export async function openOpus(head: Buffer): Promise<PageDecoder> {
   const channels = head[9];
   const hasMapping = head[18] !== 0;
-  if (head.length < HEAD_BYTES + (hasMapping ? 2 + channels : 0))
+  if (head.length < HEAD_BYTES + (hasMapping ? 2 + channels : 0)) {
     throw new AudioFileError('the Opus header is cut short');
+  }
   // What was recorded at 16 kHz or less holds nothing more at 48 kHz, and would only be resampled back.
   const recordedRate = head.readUInt32LE(12);
   const sampleRate = recordedRate > 0 && recordedRate <= 16_000 ? 16_000 : CLOCK_RATE;

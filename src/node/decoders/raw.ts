@@ -26,8 +26,9 @@ export function blockDecoder({ format, sampleRate, channels = 1 }: RawFormat): (
   return (bytes) => {
     const channelData = decoders.map((decoder) => decoder.decode(bytes));
     const bad = format.startsWith('f') ? Math.min(...channelData.map(firstNonFinite)) : Infinity;
-    if (bad < Infinity)
+    if (bad < Infinity) {
       throw new AudioFileError(`a sample at ${((frames + bad) / sampleRate).toFixed(1)} s is NaN or infinite`);
+    }
     frames += channelData[0].length;
     return { channelData, sampleRate };
   };
