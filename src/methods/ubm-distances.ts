@@ -16,8 +16,8 @@ export interface FeatureComparer {
   distance(before: FrameWindow, after: FrameWindow, column: number): number;
 }
 
-export const PLAIN_DISTANCES = { 'divergence-shape': divergenceShape, kl: symmetricKl, beigi: beigiDistance };
-export const CONFIDENCE_DISTANCES = { d1: d1Distance, d2: d2Distance, d3: d3Distance };
+const PLAIN_DISTANCES = { 'divergence-shape': divergenceShape, kl: symmetricKl, beigi: beigiDistance };
+const CONFIDENCE_DISTANCES = { d1: d1Distance, d2: d2Distance, d3: d3Distance };
 
 /** Compares all the speech frames of two windows, with no background model. */
 export function comparePlainly(

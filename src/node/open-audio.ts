@@ -1,5 +1,6 @@
 import { checkInteger, checkOptions } from '../checks.js';
 import { MAX_CHANNELS } from '../signal/pcm.js';
+import { joinChunks } from '../signal/samples.js';
 import { type AudioBlock, blockLength, type Warn } from './decoders/decoder.js';
 import { detectFormat } from './decoders/detect.js';
 import { decodeWithFfmpeg } from './decoders/ffmpeg.js';
@@ -127,15 +128,4 @@ export async function readAudio(input: AudioSource, options: ReadOptions = {}): 
   const chunks: Float32Array[] = [];
   for await (const chunk of audio) chunks.push(chunk);
   return { samples: joinChunks(chunks), sampleRate: audio.sampleRate };
-}
-
-/** Chunks of samples, end to end. */
-export function joinChunks(chunks: readonly Float32Array[]): Float32Array {
-  const samples = new Float32Array(chunks.reduce((length, chunk) => length + chunk.length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    samples.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return samples;
 }

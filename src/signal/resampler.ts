@@ -1,6 +1,6 @@
 import { checkNumber, checkOptions } from '../checks.js';
 import { ResamplingQueue } from './resampler-queue.js';
-import { checkSamples } from './samples.js';
+import { checkSamples, joinChunks } from './samples.js';
 
 export interface ResamplerOptions {
   /** In Hz, from 4,000 to 384,000. It need not be a whole number. */
@@ -60,10 +60,5 @@ export class Resampler {
 /** Changes the sample rate of a whole recording, as {@link Resampler} does. */
 export function resample(samples: Float32Array, options: ResamplerOptions): Float32Array {
   const resampler = new Resampler(options);
-  const body = resampler.push(samples);
-  const tail = resampler.end();
-  const out = new Float32Array(body.length + tail.length);
-  out.set(body);
-  out.set(tail, body.length);
-  return out;
+  return joinChunks([resampler.push(samples), resampler.end()]);
 }

@@ -32,3 +32,14 @@ function clip(name: string, samples: Float32Array): Float32Array {
     throw new RangeError(`${name} must hold finite numbers, got ${sample} at index ${index}`);
   });
 }
+
+/** Chunks of samples, end to end. */
+export function joinChunks(chunks: readonly Float32Array[]): Float32Array {
+  const samples = new Float32Array(chunks.reduce((length, chunk) => length + chunk.length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    samples.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return samples;
+}

@@ -1,6 +1,6 @@
 import { createVoiceProfile, saveVoiceProfile } from '../../methods/voice-profile.js';
 import { stem } from '../../node/folders.js';
-import { joinChunks } from '../../node/open-audio.js';
+import { joinChunks } from '../../signal/samples.js';
 import { openNamed } from '../inputs.js';
 import { about, UsageError } from '../messages.js';
 import type { ChannelFlags } from '../options.js';
