@@ -17,8 +17,8 @@ from train_encoder import train_encoder
 from train_judge import train_judge
 
 ENCODER_STEPS = 27_000
-CONVERSATIONS = 2400
-JUDGE_ROUNDS = [(150, 600), (400, 1500), (900, 3000), (1100, 9000)]
+CONVERSATIONS = 4800
+JUDGE_ROUNDS = [(100, 400), (400, 1200), (1000, 2500), (3300, 16_000)]
 
 
 def main(data: Path, work: Path) -> None:

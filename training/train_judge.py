@@ -60,6 +60,6 @@ def train_judge(work: Path, rounds: list[tuple[int, int]]) -> nn.Module:
         def losses_of(rng: np.random.Generator, rows: Tensor = rows) -> Losses:
             return judge_losses(judge, rows[torch.from_numpy(rng.integers(len(rows), size=BATCH))])
 
-        train(judge, [layer.weight for layer in layers[:-1]], losses_of, steps, 3e-3, 0.15, checkpoint)
+        train(judge, [layer.weight for layer in layers[:-1]], losses_of, steps, 3e-3, 0.4, checkpoint)
         export_judge(layers)
     return judge

@@ -28,7 +28,7 @@ export interface VoiceProfileOptions {
 /** The most characters in a saved profile. */
 export const MAX_PROFILE_LENGTH = 65_536;
 /** The most profiles that one method takes. */
-export const MAX_PROFILES = 64;
+const MAX_PROFILES = 64;
 const MAX_NAME_LENGTH = 200;
 const MIN_SPEECH_SECONDS = 1;
 const FORMAT = 'speaker-change/voice-profile';

@@ -6,7 +6,7 @@ import type { Voice } from './voice.js';
 
 export const EVIDENCE_LENGTH = 240;
 /** The voice speaking now, and its two nearest rivals. */
-export const CANDIDATES = 3;
+const CANDIDATES = 3;
 const PAST_SUMS = 4;
 const REFERENCES = PAST_SUMS + CANDIDATES;
 const TINY = 1e-9;

@@ -25,6 +25,8 @@ export interface TrackerSettings {
 
 /** Below this probability of speech, the judge is not asked. */
 const SURELY_SILENT = 0.05;
+/** The shortest latency looks this far. The last ticks of a stream, with less beyond them, begin no turn. */
+const LEAST_AHEAD = 4;
 const MERGE_EVERY = 12;
 /** The bins of the outlook up to this one, 1.8 s, are probably still a new turn's own. */
 const FORESEEN_BIN = 5;
@@ -119,7 +121,7 @@ export class Tracker {
       this.certainty = 1;
       return this.switchTo(new Voice());
     }
-    const next = this.choose(logits, voice);
+    const next = this.outlook.length < LEAST_AHEAD ? voice : this.choose(logits, voice);
     if (next !== voice) return this.switchTo(next);
     if (bins.running[3][MASS] > 1 && this.certainty > 0.5) {
       voice.noteFit(evidence.fits[0]);

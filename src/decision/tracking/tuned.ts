@@ -1,7 +1,7 @@
 /** The settings that were chosen on labelled recordings, not learned. Odds are logarithms, lengths are in ticks. */
 export const TUNED = {
   /** The odds of speech above which a tick is spoken. */
-  speechOdds: 0,
+  speechOdds: 1,
   /** A pause this long ends a segment. */
   segmentGap: 8,
   /** The mass that an embedding's noise is worth: see `likeness`. */
@@ -10,21 +10,21 @@ export const TUNED = {
   sameName: 0.75,
 
   // Live
-  dueOdds: -0.4,
-  lateOdds: 2.5,
-  novelty: 0.5,
+  dueOdds: -0.6,
+  lateOdds: 3.2,
+  novelty: 0.3,
   /** The likeness from which two voices are merged. */
   sameLive: 0.9,
   /** A change that was noticed late is reported only if the likeness of its voices is below this. */
-  clearlyOther: 0.7,
+  clearlyOther: 0.65,
 
   // Files
   /** The likeness from which two clusters are merged. */
   sameInFile: 0.85,
   /** What a change costs a path, in ticks of cosine, and what a pause and the judge's odds take off that. */
-  changeCost: 2.8,
+  changeCost: 2.6,
   pauseRebate: 1,
   oddsRebate: 0.3,
   /** How much more a cosine counts in a recording whose voices are steady. */
-  steadinessGain: 4,
+  steadinessGain: 0,
 };
