@@ -9,6 +9,7 @@ import torch
 from torch import nn
 
 from encoder import EMBEDDING, Encoder, input_features
+from export import weight_units
 from front_end import ROOT, SAMPLE_RATE, mel_bank, power_spectra
 from train_judge import EVIDENCE, ROW
 
@@ -21,8 +22,18 @@ def rounded(values: torch.Tensor) -> list:
     return values.double().round(decimals=4).tolist()
 
 
+def round_to_shipped_weights(model: nn.Module) -> None:
+    """Leaves only the library's own arithmetic as a source of differences, so the test can be strict."""
+    for layer in model.modules():
+        if isinstance(layer, nn.Linear) or (isinstance(layer, nn.Conv2d) and layer.groups == 1):
+            units = weight_units(layer.weight).view(-1, *[1] * (layer.weight.dim() - 1))
+            layer.weight.div_(units).round_().mul_(units)
+
+
 @torch.no_grad()
 def write_parity_fixture(encoder: Encoder, judge: nn.Module, work: Path) -> None:
+    round_to_shipped_weights(encoder)
+    round_to_shipped_weights(judge)
     samples = soundfile.read(ROOT / "examples/sample/conversation.flac", SECONDS * SAMPLE_RATE, dtype="float32")[0]
     steps = encoder(input_features(torch.from_numpy(power_spectra(samples) @ mel_bank().T)[None]))[0][0]
     speech, overlap, weight = steps[:, EMBEDDING:].sigmoid().T

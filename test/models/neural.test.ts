@@ -10,7 +10,7 @@ import { cosine, dot, MASS, OVERLAP, SPEECH } from '../../src/models/neural/tick
 import { readAudio } from '../../src/node/index.js';
 import { samplePath } from '../detector/helpers.js';
 
-// Written by training/parity.py from the unquantised networks, so the tolerances are those of 8-bit weights.
+// Written by training/parity.py.
 const pytorch = JSON.parse(readFileSync(new URL('fixtures/pytorch.json', import.meta.url), 'utf8'));
 const samples = (await readAudio(samplePath)).samples.subarray(0, 8 * 16_000);
 
@@ -31,11 +31,11 @@ describe('the encoder', () => {
     const spoken = pytorch.ticks.filter(({ cues }) => cues[0] > 0.1);
     expect(spoken.length).toBeGreaterThan(15);
     for (const { index, embedding } of spoken) {
-      expect(cosine(ticks[index], embedding)).toBeGreaterThan(0.998);
-      expect(Math.sqrt(dot(ticks[index], ticks[index]) / dot(embedding, embedding))).toBeCloseTo(1, 1);
+      expect(cosine(ticks[index], embedding)).toBeGreaterThan(0.99999);
+      expect(Math.sqrt(dot(ticks[index], ticks[index]) / dot(embedding, embedding))).toBeCloseTo(1, 2);
     }
     for (const { index, cues } of pytorch.ticks) {
-      [MASS, SPEECH, OVERLAP].forEach((cue, i) => expect(ticks[index][cue]).toBeCloseTo(cues[i], 1));
+      [MASS, SPEECH, OVERLAP].forEach((cue, i) => expect(ticks[index][cue]).toBeCloseTo(cues[i], 2));
     }
   });
 
@@ -52,7 +52,7 @@ test('the judge agrees with PyTorch', () => {
   for (const { evidence, logits } of pytorch.decisions) {
     expect(evidence).toHaveLength(EVIDENCE_LENGTH);
     const ours = judge(Float32Array.from(evidence));
-    logits.forEach((logit, i) => expect(Math.abs(ours[i] - logit)).toBeLessThan(0.15 + 0.03 * Math.abs(logit)));
+    logits.forEach((logit, i) => expect(Math.abs(ours[i] - logit)).toBeLessThan(0.02));
   }
 });
 

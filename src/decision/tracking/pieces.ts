@@ -9,7 +9,6 @@ import { Voice } from './voice.js';
 const EAGER = { ahead: MAX_AHEAD, dueOdds: -1, lateOdds: 1, novelty: 1, speakers: Infinity, judge };
 /** A pause of this many ticks also ends a piece. */
 const CUTTING_PAUSE = 3;
-const TYPICAL_FIT = 0.8;
 
 /** Keeps a recording's ticks, and cuts its speech generously into pieces of one voice. */
 export class Pieces {
@@ -21,13 +20,6 @@ export class Pieces {
   private readonly tracker: Tracker = new Tracker(EAGER, () => this.note());
   private piece: Voice | undefined;
   private pause = 0;
-  private fitSum = 0;
-  private fitCount = 0;
-
-  /** By how much speech fits its own voice better here than in a typical recording. */
-  get steadiness(): number {
-    return this.fitCount > 0 ? this.fitSum / this.fitCount - TYPICAL_FIT : 0;
-  }
 
   push(tick: Float32Array): void {
     this.log.push(tick);
@@ -44,9 +36,5 @@ export class Pieces {
     this.pause = past.pauseTicks;
     this.owners.push(spoken ? this.piece : undefined);
     this.changeOdds.push(changeOdds);
-    if (spoken && past.usualFit > 0) {
-      this.fitSum += past.usualFit;
-      this.fitCount++;
-    }
   }
 }

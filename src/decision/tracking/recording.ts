@@ -32,7 +32,10 @@ export function trackRecording(options: TrackingOptions, report: Reporter): Tick
       // Every voice lays its claim to a name before any gets one.
       for (const voice of voices) labels.nameOf(voice, voice.sum);
       const labelOf = new Map(voices.map((voice) => [voice, labels.labelOf(voice, voice.sum)]));
-      const segments = new SegmentReporter(report);
+      const segments = new SegmentReporter(
+        report,
+        (odds) => TUNED.pathOdds + TUNED.judgeWeight * Math.max(LEAST_ODDS, odds),
+      );
       owners.forEach((owner, index) => {
         segments.push(index, owner && labelOf.get(owner.resolved), pieces.changeOdds[index]);
       });
@@ -55,8 +58,8 @@ function findOwners(pieces: Pieces, { sensitivity, speakers }: TrackingOptions):
   return realign(log, owners, changeCost);
 }
 
-function priceChanges({ owners, changeOdds, steadiness }: Pieces, sensitivity: number): (index: number) => number {
-  const scale = COST_SPAN ** (0.5 - sensitivity) * Math.exp(-TUNED.steadinessGain * steadiness);
+function priceChanges({ owners, changeOdds }: Pieces, sensitivity: number): (index: number) => number {
+  const scale = COST_SPAN ** (0.5 - sensitivity);
   return (index) => {
     let pause = 0;
     while (pause < FULL_PAUSE && !owners[index - pause - 1]) pause++;

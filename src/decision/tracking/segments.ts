@@ -9,20 +9,24 @@ export class SegmentReporter {
   private open = false;
   private spokenUntil = 0;
 
-  constructor(private readonly report: Reporter) {}
+  /** @param calibrate Turns the judge's log odds at a change into those that it is right. */
+  constructor(
+    private readonly report: Reporter,
+    private readonly calibrate: (odds: number) => number = (odds) => odds,
+  ) {}
 
   /**
    * Takes the decision about the next tick.
    * @param label Who speaks in it, if anybody does.
-   * @param confidence The log odds that a change reported here would be right.
+   * @param odds The judge's log odds of a change near it.
    */
-  push(index: number, label: string | undefined, confidence: number): void {
+  push(index: number, label: string | undefined, odds: number): void {
     const time = index * TICK_SECONDS;
     const changed = label !== undefined && label !== this.label;
     if (index > this.spokenUntil && (changed || index - this.spokenUntil >= TUNED.segmentGap)) this.end();
-    this.report.score(time, sigmoid(confidence));
+    this.report.score(time, sigmoid(odds));
     if (label !== undefined) {
-      if (changed || !this.open) this.report.start(time, label, sigmoid(confidence));
+      if (changed || !this.open) this.report.start(time, label, sigmoid(this.calibrate(odds)));
       this.label = label;
       this.open = true;
       this.spokenUntil = index + 1;

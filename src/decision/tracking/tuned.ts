@@ -10,6 +10,7 @@ export const TUNED = {
   sameName: 0.75,
 
   // Live
+  /** These three are explained in `TrackerSettings`. */
   dueOdds: -0.6,
   lateOdds: 3.2,
   novelty: 0.3,
@@ -22,9 +23,10 @@ export const TUNED = {
   /** The likeness from which two clusters are merged. */
   sameInFile: 0.85,
   /** What a change costs a path, in ticks of cosine, and what a pause and the judge's odds take off that. */
-  changeCost: 2.6,
+  changeCost: 3.4,
   pauseRebate: 1,
   oddsRebate: 0.3,
-  /** How much more a cosine counts in a recording whose voices are steady. */
-  steadinessGain: 0,
+  /** The odds that a change on the best path is right, and how much the judge's add to them: a logistic fit. */
+  pathOdds: 2.1,
+  judgeWeight: 0.35,
 };
