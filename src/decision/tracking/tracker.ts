@@ -25,6 +25,8 @@ export interface TrackerSettings {
 
 /** Below this probability of speech, the judge is not asked. */
 const SURELY_SILENT = 0.05;
+/** There the odds of a change fade by this much a tick, so that the curve does not dip between two turns. */
+const ODDS_FADE = 0.3;
 /** The shortest latency looks this far. The last ticks of a stream, with less beyond them, begin no turn. */
 const LEAST_AHEAD = 4;
 const MERGE_EVERY = 12;
@@ -85,7 +87,7 @@ export class Tracker {
     this.changed = false;
     if (tick[SPEECH] < SURELY_SILENT) {
       this.spoken = false;
-      this.changeOdds = -Infinity;
+      this.changeOdds -= ODDS_FADE;
     } else if (!this.plainlyGoesOn(tick)) {
       this.askJudge();
     }
