@@ -18,7 +18,7 @@ export interface NeuralOptions {
   latency?: number;
   /** From 0 to 1, default 0.5. Higher finds more changes, true and false. */
   sensitivity?: number;
-  /** How many people speak, if you know. There will be no more labels than this. */
+  /** How many people speak, if you know. No more voices than this are told apart. */
   speakers?: number;
   /** People to call by name. Anybody else gets `S1`, `S2` and so on. */
   voices?: readonly VoiceProfile[];
@@ -44,7 +44,7 @@ export function neural(options: NeuralOptions = {}): Method {
   };
 }
 
-export function prepareTracking(options: NeuralOptions): (report: Reporter) => TickSink {
+function prepareTracking(options: NeuralOptions): (report: Reporter) => TickSink {
   checkOptions('neural', options, ['latency', 'sensitivity', 'speakers', 'voices']);
   const { latency = 2, sensitivity = 0.5, speakers, voices = [] } = options;
   if (latency !== Infinity) checkNumber('latency (unless it is Infinity)', latency, 0.5, 10);

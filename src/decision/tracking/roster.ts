@@ -60,15 +60,15 @@ export class Roster {
     for (let i = 0; i < this.voices.length; i++) {
       const voice = this.voices[i];
       if (voice === nearest[0] || voice.mass < 0.05) continue;
-      const likeness = dot(probe, voice.sum) / Math.sqrt(dot(voice.sum, voice.sum));
-      if (likeness > best) {
+      const fit = dot(probe, voice.sum) / Math.sqrt(dot(voice.sum, voice.sum));
+      if (fit > best) {
         nearest[2] = nearest[1];
         nearest[1] = voice;
         second = best;
-        best = likeness;
-      } else if (likeness > second) {
+        best = fit;
+      } else if (fit > second) {
         nearest[2] = voice;
-        second = likeness;
+        second = fit;
       }
     }
   }

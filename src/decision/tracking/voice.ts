@@ -1,6 +1,6 @@
 import { blend, createTick, MASS } from '../../models/neural/tick.js';
 
-/** The mass, past which a voice's oldest evidence fades. */
+/** The mass, about 50 s of speech, past which a voice's oldest evidence fades. */
 const MAX_MASS = 400;
 
 /** When a voice must be forgotten, each unit of mass counts as this many ticks of recency. */
