@@ -9,6 +9,11 @@ export const EVIDENCE_LENGTH = 240;
 const CANDIDATES = 3;
 const PAST_SUMS = 4;
 const REFERENCES = PAST_SUMS + CANDIDATES;
+// The evidence holds the bins, then the candidates, then what concerns the stream.
+const BIN_VALUES = 8 + 2 * REFERENCES;
+const CANDIDATE_VALUES = 8 + REFERENCES;
+const CANDIDATES_START = BINS * BIN_VALUES;
+const STREAM_START = CANDIDATES_START + CANDIDATES * CANDIDATE_VALUES;
 const TINY = 1e-9;
 
 /** Describes one decision to the judge, in numbers of about unit size. It holds scratch space only. */
@@ -19,11 +24,9 @@ export class Evidence {
   private readonly references: (Float32Array | undefined)[] = new Array(REFERENCES).fill(undefined);
   private readonly scales = new Float64Array(REFERENCES);
   private readonly runningDots = new Float64Array(REFERENCES);
-  private at = 0;
 
   describe(outlook: Outlook, bins: Bins, past: Past, candidates: readonly (Voice | undefined)[]): void {
     this.values.fill(0);
-    this.at = 0;
     for (let i = 0; i < REFERENCES; i++) {
       const sum = i < PAST_SUMS ? past.sums[i] : candidates[i - PAST_SUMS]?.sum;
       this.references[i] = sum && sum[MASS] > 0.01 ? sum : undefined;
@@ -32,7 +35,7 @@ export class Evidence {
     this.describeBins(bins, past);
     for (let i = 0; i < CANDIDATES; i++) this.describeCandidate(i, candidates[i], bins, past);
     const { values } = this;
-    let { at } = this;
+    let at = STREAM_START;
     for (let i = 0; i < 4; i++) values[at++] = i < outlook.length ? outlook.value(i, SPEECH) : 0;
     for (let i = 0; i < past.activity.length; i++) values[at++] = past.activity[i];
     values[at++] = past.sums[0][OVERLAP];
@@ -50,7 +53,7 @@ export class Evidence {
     let before = 0;
     runningDots.fill(0);
     for (let bin = 0; bin < BINS && sizes[bin] > 0; bin++) {
-      let at = bin * (8 + 2 * REFERENCES);
+      let at = bin * BIN_VALUES;
       const sum = alone[bin];
       const own = dot(sum, sum) + TINY;
       const cross = bin > 0 ? dot(sum, running[bin - 1]) : 0;
@@ -76,13 +79,11 @@ export class Evidence {
       }
       before = total;
     }
-    this.at = BINS * (8 + 2 * REFERENCES);
   }
 
   private describeCandidate(index: number, voice: Voice | undefined, bins: Bins, past: Past): void {
     const { values, references, scales } = this;
-    let { at } = this;
-    this.at += 15;
+    let at = CANDIDATES_START + index * CANDIDATE_VALUES;
     if (!voice || !references[PAST_SUMS + index]) return;
     const scale = scales[PAST_SUMS + index];
     values[at++] = 1;

@@ -1,4 +1,4 @@
-import { createTick, dot } from '../../models/neural/tick.js';
+import { createTick, dot, norm } from '../../models/neural/tick.js';
 import type { TickLog } from './tick-log.js';
 import type { Voice } from './voice.js';
 
@@ -73,7 +73,7 @@ export function realign(log: TickLog, owners: Owners, changeCost: (index: number
 
 function enter(voice: Voice, typicalLength: number): Contender {
   const trust = voice.mass / (voice.mass + SELF_FIT_MASS);
-  const scale = trust / (typicalLength * Math.sqrt(dot(voice.sum, voice.sum)) + 1e-12);
+  const scale = trust / (typicalLength * norm(voice.sum) + 1e-12);
   return { voice, scale, path: undefined, score: -Infinity, until: 0 };
 }
 
@@ -82,7 +82,7 @@ function meanLength(log: TickLog, owners: Owners): number {
   let [sum, count] = [0, 0];
   owners.forEach((owner, index) => {
     if (!owner) return;
-    sum += Math.sqrt(dot(log.read(index, tick), tick));
+    sum += norm(log.read(index, tick));
     count++;
   });
   return sum / Math.max(1, count);

@@ -1,5 +1,5 @@
 import type { Reporter } from '../../method.js';
-import { createTick, dot } from '../../models/neural/tick.js';
+import { createTick, norm } from '../../models/neural/tick.js';
 import { type Affinity, cluster } from './clustering.js';
 import { Labels } from './labels.js';
 import { likeness } from './likeness.js';
@@ -71,7 +71,7 @@ function priceChanges({ owners, changeOdds }: Pieces, sensitivity: number): (ind
 
 /** Any pair may merge, but first the one whose sum loses least length: a scrap before two real voices. */
 function leastLoss(cosine: number, a: Voice, b: Voice): number {
-  const [first, second] = [Math.sqrt(dot(a.sum, a.sum)), Math.sqrt(dot(b.sum, b.sum))];
+  const [first, second] = [norm(a.sum), norm(b.sum)];
   return 1 / (1 + first + second - Math.sqrt(Math.abs(first ** 2 + second ** 2 + 2 * cosine * first * second)));
 }
 

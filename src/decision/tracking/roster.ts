@@ -1,4 +1,4 @@
-import { dot } from '../../models/neural/tick.js';
+import { dot, norm } from '../../models/neural/tick.js';
 import { likeness } from './likeness.js';
 import type { Voice } from './voice.js';
 
@@ -60,7 +60,7 @@ export class Roster {
     for (let i = 0; i < this.voices.length; i++) {
       const voice = this.voices[i];
       if (voice === nearest[0] || voice.mass < 0.05) continue;
-      const fit = dot(probe, voice.sum) / Math.sqrt(dot(voice.sum, voice.sum));
+      const fit = dot(probe, voice.sum) / norm(voice.sum);
       if (fit > best) {
         nearest[2] = nearest[1];
         nearest[1] = voice;

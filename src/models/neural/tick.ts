@@ -29,6 +29,11 @@ export function dot(a: Float32Array, b: Float32Array): number {
   return even + odd;
 }
 
+/** The length of an embedding. */
+export function norm(a: Float32Array): number {
+  return Math.sqrt(dot(a, a));
+}
+
 export function cosine(a: Float32Array, b: Float32Array): number {
   return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b) + 1e-12);
 }
