@@ -49,7 +49,6 @@ def train_judge(work: Path, rounds: list[tuple[int, int]]) -> nn.Module:
     judge = create_judge()
     layers = [layer for layer in judge if isinstance(layer, nn.Linear)]
     runs: list[Tensor] = []
-    export_judge(layers)
     for index, (conversations, steps) in enumerate(rounds):
         checkpoint, rollouts = work / f"judge-{index}.pt", work / f"round-{index}.f32"
         if not checkpoint.exists():
