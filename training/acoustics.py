@@ -36,6 +36,7 @@ class Channel:
 
     gain: np.ndarray  # [bins]
     tail: np.ndarray  # [frames, bands], relative to the direct sound
+    coded: bool = False
 
 
 def random_channel(rng: np.random.Generator, corpus: Corpus, room: int, wetness_db: float) -> Channel:
@@ -83,8 +84,14 @@ def reshape_spectra(
 ) -> np.ndarray:
     """Power spectra of `frames`, their harmonics scaled in frequency by `pitch` and their envelope by `formants`."""
     power = np.empty((len(frames), BINS), np.float32)
+    bits = np.empty((2, BINS), np.uint32)
+    floats = bits.view(np.float32)
+    envelope, harmonics = floats[0], floats[1]
     for t in range(len(frames)):
-        envelope, harmonics = spectra[frames[t], 0], spectra[frames[t], 1]
+        for part in range(2):
+            stored = spectra[frames[t], part]
+            for k in range(BINS):
+                bits[part, k] = np.uint32(stored[k]) << np.uint32(16)
         tract, tune = _ratio_row(formants[t]), _ratio_row(pitch[t])
         for k in range(BINS):
             i, j, w = firsts[tract, k], firsts[tune, k], cubics[tune, k]
@@ -103,7 +110,7 @@ def reshape_spectra(
 
 @numba.njit(cache=True, fastmath=True)
 def add_with_tail(scene: np.ndarray, start: int, direct: np.ndarray, tail: np.ndarray, fading: np.ndarray) -> None:
-    """Adds mel powers and their reverberation, which `fading` makes as uneven as a real one."""
+    """Adds mel powers and their reverberation. `fading` makes the echo uneven, and lets two voices interfere."""
     echo = np.zeros(BANDS, np.float32)
     for t in range(min(len(direct) + len(tail), len(scene) - start)):
         echo[:] = 0
@@ -112,7 +119,9 @@ def add_with_tail(scene: np.ndarray, start: int, direct: np.ndarray, tail: np.nd
             for band in range(BANDS):
                 echo[band] += source[band] * decay[band]
         for band in range(BANDS):
-            scene[start + t, band] += echo[band] * fading[t, band] + (direct[t, band] if t < len(direct) else 0)
+            added = echo[band] * fading[t, band] + (direct[t, band] if t < len(direct) else np.float32(0))
+            interference = min(fading[-1 - t, band] - np.float32(1), np.float32(1.5))
+            scene[start + t, band] += added + interference * np.sqrt(added * scene[start + t, band])
 
 
 def wander(rng: np.random.Generator, frames: int, period: float) -> np.ndarray:
@@ -141,8 +150,14 @@ class Mixer:
         return gain @ self.bank / self.bank.sum(0)
 
     def render(
-        self, frames: np.ndarray, pitch: np.ndarray | float, formants: np.ndarray | float, gain: np.ndarray
+        self,
+        frames: np.ndarray,
+        pitch: np.ndarray | float,
+        formants: np.ndarray | float,
+        gain: np.ndarray,
+        coded: bool = False,
     ) -> np.ndarray:
         ones = np.ones(len(frames), np.float32)
         ratios = [(ones * ratio).astype(np.float32) for ratio in (pitch, formants)]
-        return reshape_spectra(self.corpus.spectra, frames, *ratios, gain.astype(np.float32), *self.tables) @ self.bank
+        spectra = self.corpus.coded_spectra if coded else self.corpus.spectra
+        return reshape_spectra(spectra, frames, *ratios, gain.astype(np.float32), *self.tables) @ self.bank

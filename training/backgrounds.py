@@ -49,6 +49,8 @@ def babble(rng: np.random.Generator, mixer: Mixer, frames: int) -> np.ndarray:
 def bed(rng: np.random.Generator, mixer: Mixer, frames: int) -> np.ndarray:
     """A lasting background of level 1."""
     kind = rng.random()
+    if kind < 0.08:
+        return recorded(rng, mixer, mixer.corpus.sounds, frames)
     if kind < 0.7:
         return recorded(rng, mixer, mixer.corpus.music if kind < 0.4 else mixer.corpus.noise, frames)
     return (
@@ -61,8 +63,10 @@ def bed(rng: np.random.Generator, mixer: Mixer, frames: int) -> np.ndarray:
 
 
 def incident(rng: np.random.Generator, mixer: Mixer) -> np.ndarray:
-    """A short sound of level 1: a knock, a breath, a rustle, applause or a beep."""
+    """A short sound of level 1: a sneeze, a bark, a knock, a breath, a rustle, applause or a beep."""
     kind, frames = rng.random(), int(2 ** rng.uniform(2.5, 6.3))
+    if rng.random() < 0.3:
+        return recorded(rng, mixer, mixer.corpus.sounds, frames + 10) * np.hanning(frames + 12)[1:-1, None] ** 0.3
     if kind < 0.1:
         return tone(rng, mixer, frames)
     if kind < 0.35:

@@ -25,7 +25,7 @@ class Speaker:
     @property
     def held_out(self) -> bool:
         """The encoder never hears these, so the later stages learn how it treats a stranger."""
-        return self.index % 11 == 5
+        return self.index % (5 if self.source == "librispeech-long" else 11) == 4
 
 
 @dataclass
@@ -33,14 +33,20 @@ class Corpus:
     speakers: list[Speaker]
     music: list[Span]
     noise: list[Span]
+    sounds: list[Span]
     speech: np.ndarray  # [frames], from an energy rule
+    vowels: np.ndarray  # [frames], loud and voiced
     room_colours: np.ndarray  # [rooms, bins]
     room_tails: np.ndarray  # [rooms, frames, bands]
     bank: np.ndarray  # [bands, bins]
-    spectra: np.ndarray = field(init=False)  # [frames, (envelope's power, harmonics' magnitude), bins]
+    # Both are [frames, (envelope's power, harmonics' magnitude), bins], as the upper halves of 32-bit floats.
+    spectra: np.ndarray = field(init=False)
+    coded_spectra: np.ndarray = field(init=False)  # the same audio after a telephone codec
 
 
 def load_corpus(work: Path) -> Corpus:
     corpus: Corpus = pickle.loads((work / "corpus.pickle").read_bytes())
-    corpus.spectra = np.fromfile(work / "spectra.f32", np.float32).reshape(-1, 2, BINS)
+    corpus.spectra, corpus.coded_spectra = (
+        np.asarray(np.memmap(work / name, np.uint16, "r")).reshape(-1, 2, BINS) for name in ("clean.bf16", "coded.bf16")
+    )
     return corpus

@@ -1,4 +1,4 @@
-"""The encoder: mel powers in; a voice embedding and cues about speech out, 25 times a second."""
+"""The encoder: mel powers in; two embeddings of the voice and cues about speech out, 25 times a second."""
 
 import torch
 from torch import Tensor, nn
@@ -7,12 +7,15 @@ from torch.nn import functional as F
 from front_end import BANDS, FRAMES_PER_STEP
 
 EMBEDDING = 64
-CUES = 3  # logits of speech, of overlap, and of the step's weight in a mean embedding
+# The outputs: an embedding for telling voices apart within a recording, which may use the channel; a voiceprint for
+# knowing a voice in another recording, which may not; and four logits.
+VOICE, VOICEPRINT = slice(0, EMBEDDING), slice(EMBEDDING, 2 * EMBEDDING)
+SPEECH, OVERLAP, WEIGHT, ONSET, OUTPUTS = range(2 * EMBEDDING, 2 * EMBEDDING + 5)
 WIDTH = 160
 BLOCK_TAPS = 5
 BAND_FLOOR = 3e-6
 SILENCE = 1e-14
-PEAK_DECAY = 0.01
+PEAK_FRAMES = 32
 
 
 def input_features(mel: Tensor) -> Tensor:
@@ -20,9 +23,8 @@ def input_features(mel: Tensor) -> Tensor:
     mel = mel + SILENCE
     total = mel.sum(-1, keepdim=True)
     shape = (torch.log(mel / total + BAND_FLOOR) + 6) / 3
-    decay = PEAK_DECAY * torch.arange(mel.shape[1])[:, None]
-    rising = total.log() + decay
-    level = (rising - rising.cummax(1).values).clamp(min=-14) / 4 + 1
+    peak = F.max_pool1d(F.pad(total.mT, (PEAK_FRAMES - 1, 0)), PEAK_FRAMES, 1).mT
+    level = (total / peak).log().clamp(min=-14) / 4 + 1
     channels = [
         part[:, frame::FRAMES_PER_STEP] for frame in range(FRAMES_PER_STEP) for part in (shape, level.expand_as(shape))
     ]
@@ -72,7 +74,7 @@ class Block(nn.Module):
 
 
 class Encoder(nn.Module):
-    """It looks four steps ahead in all, which ENCODER_DELAY in src/models/neural/encoder.ts allows for."""
+    """It looks four steps ahead in all, which ENCODER_DELAY in src/neural/encoder.ts allows for."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,10 +86,8 @@ class Encoder(nn.Module):
         self.join = Dense(32 * BANDS // 4, WIDTH)
         self.blocks = nn.Sequential(*(Block(WIDTH, ahead) for ahead in (2, 1, 0, 0)))
         self.widen = Dense(WIDTH, 2 * WIDTH)
-        self.output = nn.Linear(2 * WIDTH, EMBEDDING + CUES)
+        self.output = nn.Linear(2 * WIDTH, OUTPUTS)
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        """The outputs, and the wide layer before them."""
+    def forward(self, features: Tensor) -> Tensor:
         x = self.patches(features).flatten(2)
-        hidden = F.relu(self.widen(self.blocks(self.join(x))))
-        return self.output(hidden), hidden
+        return self.output(F.relu(self.widen(self.blocks(self.join(x)))))

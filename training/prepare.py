@@ -3,6 +3,9 @@
 import csv
 import pickle
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 import numba
@@ -10,9 +13,11 @@ import numpy as np
 import soundfile
 from scipy import fft, ndimage
 
-from corpus import Corpus, Speaker
+from corpus import Corpus, Span, Speaker
 from front_end import BIN_HZ, BINS, FRAMES_PER_SECOND, HOP_LENGTH, SAMPLE_RATE, mel_bank, power_spectra
+from telephone import through_codecs
 
+CODED_BINS = round(3650 / BIN_HZ)
 ROOM_FRAMES = 32
 
 
@@ -76,52 +81,87 @@ def prepare_rooms(folder: Path, bank: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return colours.clip(0.03, 10), tails
 
 
+def pack(power: np.ndarray, pitch: np.ndarray) -> np.ndarray:
+    """Splits power spectra into envelope and harmonics, in the layout of `Corpus.spectra`."""
+    envelope = spectral_envelope(power, pitch / BIN_HZ)
+    return (np.stack([envelope, np.sqrt(power / envelope)], 1).view(np.uint32) >> 16).astype(np.uint16)
+
+
+@dataclass
+class PreparedFile:
+    clips: list[tuple[list[Span], float]]  # each clip's phrases and usual pitch
+    speech: np.ndarray
+    vowels: np.ndarray
+    spectra: np.ndarray
+    coded_spectra: np.ndarray
+
+
+def prepare_file(path: Path, rows: list[dict[str, str]], bank: np.ndarray) -> PreparedFile:
+    samples = soundfile.read(path, dtype="float32")[0]
+    power = power_spectra(samples)
+    coded = power.copy()
+    if rows[0]["kind"] == "speech":
+        # Above the codecs' band the clean spectrum stays, so that a moved formant does not move the band's edge too.
+        coded[:, :CODED_BINS] = power_spectra(through_codecs(samples))[:, :CODED_BINS]
+    level = power @ bank.sum(0) + 1e-10
+    level_db = 10 * np.log10(level)
+    pitch, voiced = estimate_pitch(power)
+    speech, vowels, clips = np.zeros(len(power), bool), np.zeros(len(power), bool), []
+    for row in rows:
+        start = round(float(row["start"]) * FRAMES_PER_SECOND)
+        end = min(round(float(row["end"]) * FRAMES_PER_SECOND) + 1, len(power))
+        loud = np.percentile(level[start:end], 85)
+        power[start:end] /= loud
+        coded[start:end] /= loud
+        if row["kind"] != "speech":
+            clips.append(([(start, end)], 0.0))
+            continue
+        speech[start:end] = label_speech(level_db[start:end])
+        vowels[start:end] = voiced[start:end] & (level[start:end] > 0.3 * loud)
+        heard = pitch[start:end][voiced[start:end] & speech[start:end]]
+        usual = float(np.median(heard)) if len(heard) else 150
+        pitch[start:end] = np.where(voiced[start:end], pitch[start:end].clip(usual / 1.7, usual * 1.7), usual)
+        clips.append((split_phrases(level_db, start, end), usual))
+    print(f"prepare {path.name}: {speech.mean():.0%} speech, {vowels.mean():.0%} vowels", flush=True)
+    return PreparedFile(clips, speech, vowels, pack(power, pitch), pack(coded, pitch))
+
+
 def prepare(data: Path, work: Path) -> None:
-    clips = defaultdict(list)
+    files = defaultdict(list)
     with open(data / "index.tsv", encoding="utf-8") as index:
         for row in csv.DictReader(index, delimiter="\t"):
-            clips[row["file"]].append(row)
+            files[row["file"]].append(row)
     bank = mel_bank()
     speakers: dict[str, Speaker] = {}
     pitches = defaultdict(list)
-    backgrounds: dict[str, list[tuple[int, int]]] = {"music": [], "noise": []}
-    labels, offset = [], 0
-    with open(work / "spectra.f32", "wb") as spectra:
-        for name, rows in clips.items():
-            power = power_spectra(soundfile.read(data / name, dtype="float32")[0])
-            level = power @ bank.sum(0) + 1e-10
-            level_db = 10 * np.log10(level)
-            pitch, voiced = estimate_pitch(power)
-            speech = np.zeros(len(power), bool)
-            for row in rows:
-                start = round(float(row["start"]) * FRAMES_PER_SECOND)
-                end = min(round(float(row["end"]) * FRAMES_PER_SECOND) + 1, len(power))
-                power[start:end] /= np.percentile(level[start:end], 85)
+    backgrounds: dict[str, list[Span]] = defaultdict(list)
+    speech, vowels, offset = [], [], 0
+    with open(work / "clean.bf16", "wb") as clean, open(work / "coded.bf16", "wb") as coded, ProcessPoolExecutor(2) as pool:
+        prepared_files = pool.map(prepare_file, [data / name for name in files], files.values(), repeat(bank))
+        for (name, rows), prepared in zip(files.items(), prepared_files):
+            for row, (phrases, pitch) in zip(rows, prepared.clips):
+                spans = [(offset + start, offset + end) for start, end in phrases]
                 if row["kind"] != "speech":
-                    backgrounds[row["kind"]].append((offset + start, offset + end))
+                    backgrounds[row["kind"]] += spans
                     continue
-                speech[start:end] = label_speech(level_db[start:end])
-                heard = pitch[start:end][voiced[start:end] & speech[start:end]]
-                usual = np.median(heard) if len(heard) else 150
-                pitch[start:end] = np.where(voiced[start:end], pitch[start:end].clip(usual / 1.7, usual * 1.7), usual)
-                pitches[row["source"]].append(usual)
+                pitches[row["source"]].append(pitch)
                 speaker = speakers.setdefault(row["source"], Speaker(len(speakers), name.rsplit("-", 1)[0], 0.0, []))
-                speaker.clips.append([(offset + a, offset + b) for a, b in split_phrases(level_db, start, end)])
-            envelope = spectral_envelope(power, pitch / BIN_HZ)
-            np.stack([envelope, np.sqrt(power / envelope)], 1).tofile(spectra)
-            labels.append(speech)
-            offset += len(power)
-            print(f"prepare {name}: {speech.mean():.0%} speech, {voiced.mean():.0%} voiced", flush=True)
+                speaker.clips.append(spans)
+            prepared.spectra.tofile(clean)
+            prepared.coded_spectra.tofile(coded)
+            speech.append(prepared.speech)
+            vowels.append(prepared.vowels)
+            offset += len(prepared.speech)
     for source, speaker in speakers.items():
         speaker.pitch = float(np.median(pitches[source]))
-    colours, tails = prepare_rooms(data / "rooms", bank)
     corpus = Corpus(
         list(speakers.values()),
         backgrounds["music"],
         backgrounds["noise"],
-        np.concatenate(labels),
-        colours,
-        tails,
+        backgrounds["sound"],
+        np.concatenate(speech),
+        np.concatenate(vowels),
+        *prepare_rooms(data / "rooms", bank),
         bank,
     )
     (work / "corpus.pickle").write_bytes(pickle.dumps(corpus))
