@@ -4,7 +4,7 @@ import { INLINED, INLINED_ALIASES } from './scripts/build/inlined.js';
 import { buildWeights, importWeightsFrom } from './scripts/build/weights.js';
 import { bundleWorklet, embedWorklet } from './scripts/build/worklet.js';
 
-const FOLDERS = ['signal', 'features', 'models', 'distances', 'decision', 'evaluation', 'node', 'web'];
+const FOLDERS = ['signal', 'features', 'models', 'distances', 'decision', 'evaluation', 'neural', 'node', 'web'];
 const ROOT = { index: 'src/index.ts' };
 const SUBPATHS = {
   core: 'src/core.ts',

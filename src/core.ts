@@ -3,7 +3,16 @@
  * @module speaker-change/core
  */
 export { detectSpeakerChanges, SpeakerChangeDetector, type DetectorOptions } from './detector/detector.js';
-export type { Detection, DetectorEvents, ScorePoint, Segment, SegmentStart, SpeakerChange } from './events.js';
+export type {
+  Detection,
+  DetectionInput,
+  DetectorEvents,
+  Overlap,
+  ScorePoint,
+  Segment,
+  SegmentStart,
+  SpeakerChange,
+} from './events.js';
 export { MAX_RESAMPLING_DELAY, speakerLabel, type Method, type MethodStream, type Reporter } from './method.js';
 export { toMono } from './signal/channels.js';
 export { PcmDecoder, type PcmFormat, type PcmOptions } from './signal/pcm.js';

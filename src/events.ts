@@ -23,6 +23,9 @@ export interface Segment {
   speaker: string;
 }
 
+/** A second voice during a segment. It lies within that one segment, and `speaker` is the second voice. */
+export type Overlap = Segment;
+
 /** A point on the method's raw curve. Its scale depends on the method. */
 export interface ScorePoint {
   time: number;
@@ -34,6 +37,7 @@ export interface DetectorEvents {
   change: SpeakerChange;
   start: SegmentStart;
   segment: Segment;
+  overlap: Overlap;
   score: ScorePoint;
 }
 
@@ -41,4 +45,8 @@ export interface DetectorEvents {
 export interface Detection {
   changes: SpeakerChange[];
   segments: Segment[];
+  overlaps: Overlap[];
 }
+
+/** A detection as the writers take it: `overlaps` may be left out. */
+export type DetectionInput = Omit<Detection, 'overlaps'> & Partial<Detection>;

@@ -16,11 +16,11 @@ export {
 export * from './methods/ubm-training.js';
 export { weighted, type WeightedDistance, type WeightedOptions } from './methods/weighted.js';
 export { ubm, type UbmDistance, type UbmOptions } from './methods/ubm.js';
-export { neural, type NeuralOptions } from './methods/neural.js';
+export { neural, type NeuralOptions } from './neural/method.js';
 export {
   createVoiceProfile,
   loadVoiceProfile,
   saveVoiceProfile,
   type VoiceProfile,
   type VoiceProfileOptions,
-} from './methods/voice-profile.js';
+} from './neural/voice-profile.js';

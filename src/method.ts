@@ -31,6 +31,8 @@ export interface Reporter {
   start(time: number, speaker: string, confidence: number): void;
   /** The open segment ends, and nobody speaks until the next `start`. */
   stop(time: number): void;
+  /** A second voice spoke during the open segment. Report it before that segment ends. */
+  overlap(start: number, end: number, speaker: string): void;
   /** A point on the method's raw curve. */
   score(time: number, value: number): void;
   /** No later report will concern a time before this. */

@@ -1,4 +1,4 @@
-import { SpeakerChangeDetector } from '../detector/detector.js';
+import { collectDetection, SpeakerChangeDetector } from '../detector/detector.js';
 import type { Detection, ScorePoint } from '../events.js';
 import { ScoreCollector, type Waveform, WaveformCollector } from '../formats/collectors.js';
 import { openAudio, type ReadOptions } from '../node/open-audio.js';
@@ -37,10 +37,8 @@ async function analyse(job: Job, onWarning: (message: string) => void): Promise<
   const { input, recipe, channel, raw, draws, progress } = job;
   const method = (await loadFactory(recipe.name))(recipe.options);
   const audio = await openAudio(input, { channel, raw, onWarning });
-  const detection: Detection = { changes: [], segments: [] };
-  const detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method })
-    .on('change', (change) => detection.changes.push(change))
-    .on('segment', (segment) => detection.segments.push(segment));
+  const detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method });
+  const detection = collectDetection(detector);
   const [waveform, scores] = draws ? [new WaveformCollector(audio.sampleRate), new ScoreCollector()] : [];
   if (scores) detector.on('score', (point) => scores.push(point));
   for await (const chunk of audio) {

@@ -4,7 +4,7 @@ import { about, describeError, UsageError } from './messages.js';
 
 // Methods are imported only when chosen, since each brings its own weights.
 const METHODS = {
-  neural: { flags: ['latency', 'speakers', 'voice'], load: async () => (await import('../methods/neural.js')).neural },
+  neural: { flags: ['latency', 'speakers', 'voice'], load: async () => (await import('../neural/method.js')).neural },
   ubm: { flags: ['preset', 'models'], load: async () => (await import('../methods/ubm.js')).ubm },
   weighted: { flags: ['preset'], load: async () => (await import('../methods/weighted.js')).weighted },
   bic: { flags: [], load: async () => (await import('../methods/bic.js')).bic },
@@ -42,7 +42,7 @@ export function methodFiles({ voice = [], models }: MethodFlags): string[] {
 }
 
 async function readVoices(paths: string[]): Promise<object[]> {
-  const { loadVoiceProfile, MAX_PROFILE_LENGTH } = await import('../methods/voice-profile.js');
+  const { loadVoiceProfile, MAX_PROFILE_LENGTH } = await import('../neural/voice-profile.js');
   const read = async (path: string): Promise<object> => loadVoiceProfile(await readTextFile(path, MAX_PROFILE_LENGTH));
   return Promise.all(paths.map((path) => about(path, () => read(path))));
 }

@@ -1,7 +1,7 @@
 import { checkOptions } from '../checks.js';
 import type { Detection } from '../events.js';
 import type { Method } from '../method.js';
-import { neural } from '../methods/neural.js';
+import { neural } from '../neural/method.js';
 import * as core from './detector.js';
 
 export interface DetectorOptions extends Omit<core.DetectorOptions, 'method'> {
@@ -22,7 +22,7 @@ export class SpeakerChangeDetector extends core.SpeakerChangeDetector {
   }
 }
 
-/** Finds the changes and segments of a whole recording, by default with `neural({ latency: Infinity })`. */
+/** Finds the changes, segments and overlaps of a whole recording, by default with `neural({ latency: Infinity })`. */
 export function detectSpeakerChanges(samples: Float32Array, options: DetectorOptions): Detection {
   return core.detectSpeakerChanges(
     samples,

@@ -12,7 +12,7 @@ export interface DetectorOptions {
   method: Method;
 }
 
-export const EVENT_NAMES = ['change', 'start', 'segment', 'score'] as const;
+export const EVENT_NAMES = ['change', 'start', 'segment', 'overlap', 'score'] as const;
 export const MIN_SAMPLE_RATE = 8000;
 export const MAX_SAMPLE_RATE = 192_000;
 
@@ -109,12 +109,19 @@ export class SpeakerChangeDetector extends Emitter<DetectorEvents> {
   }
 }
 
-/** Finds the changes and segments of a whole recording. */
-export function detectSpeakerChanges(samples: Float32Array, options: DetectorOptions): Detection {
-  const detector = new SpeakerChangeDetector(options);
-  const detection: Detection = { changes: [], segments: [] };
+/** Returns a detection that fills as `detector` emits its events. */
+export function collectDetection(detector: SpeakerChangeDetector): Detection {
+  const detection: Detection = { changes: [], segments: [], overlaps: [] };
   detector.on('change', (change) => detection.changes.push(change));
   detector.on('segment', (segment) => detection.segments.push(segment));
+  detector.on('overlap', (overlap) => detection.overlaps.push(overlap));
+  return detection;
+}
+
+/** Finds the changes, segments and overlaps of a whole recording. */
+export function detectSpeakerChanges(samples: Float32Array, options: DetectorOptions): Detection {
+  const detector = new SpeakerChangeDetector(options);
+  const detection = collectDetection(detector);
   detector.push(samples);
   detector.end();
   return detection;

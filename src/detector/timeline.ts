@@ -30,6 +30,7 @@ export class Timeline {
   readonly reporter: Reporter = {
     start: (time, speaker, confidence) => this.start(time, speaker, confidence),
     stop: (time) => void this.stop(time),
+    overlap: (start, end, speaker) => this.overlap(start, end, speaker),
     score: (time, value) => this.score(time, value),
     settle: (time) => this.settle(time),
   };
@@ -48,9 +49,7 @@ export class Timeline {
   }
 
   private start(methodTime: number, speaker: string, confidence: number): void {
-    if (typeof speaker !== 'string') {
-      throw new TypeError(`the method must report a string as speaker, got ${describeValue(speaker)}`);
-    }
+    checkSpeaker(speaker);
     const score = Math.min(1, Math.max(0, reported('confidence', confidence)));
     const time = this.stop(methodTime);
     const { previous } = this;
@@ -71,6 +70,15 @@ export class Timeline {
     return end;
   }
 
+  /** The segment around an overlap cannot end before it, and the next overlap follows it. */
+  private overlap(methodStart: number, methodEnd: number, speaker: string): void {
+    checkSpeaker(speaker);
+    const [from, to] = [Math.max(this.boundary, this.confine(methodStart)), this.confine(methodEnd)];
+    if (!this.open || this.open.speaker === speaker || to <= from) return;
+    this.boundary = to;
+    this.queue('overlap', { start: this.clock.streamTime(from), end: this.clock.streamTime(to), speaker });
+  }
+
   private score(methodTime: number, value: number): void {
     if (!this.wantsScores()) return;
     this.queue('score', { time: this.clock.streamTime(this.confine(methodTime)), value: reported('score', value) });
@@ -87,6 +95,12 @@ export class Timeline {
 
   private queue<Name extends keyof DetectorEvents>(name: Name, event: DetectorEvents[Name]): void {
     if (!this.finished) this.pending.push({ name, event, settled: this.settledUntil });
+  }
+}
+
+function checkSpeaker(speaker: unknown): void {
+  if (typeof speaker !== 'string') {
+    throw new TypeError(`the method must report a string as speaker, got ${describeValue(speaker)}`);
   }
 }
 

@@ -2,6 +2,7 @@
  * Scores speaker changes and labels against a reference, and calibrates thresholds.
  * @module speaker-change/evaluation
  */
+export { speakerActivity } from './activity.js';
 export { countChanges, matchChanges, reportedChanges, trueChanges } from './changes.js';
 export type { ChangeCounts, Interval, Matching, TrueChanges } from './changes.js';
 export { countLabelErrors, type LabelCounts } from './labels.js';

@@ -1,6 +1,7 @@
 import { checkChoice, checkOptions } from '../checks.js';
+import { speakerActivity } from '../evaluation/activity.js';
 import { checkEach, checkSegment, checkSpan } from '../evaluation/segments.js';
-import type { Detection, Segment } from '../events.js';
+import type { DetectionInput, Segment } from '../events.js';
 import { formatAudacity, parseAudacity } from './audacity.js';
 import type { Cue, LabelledCue } from './cue.js';
 import { formatRttm, parseRttm, type RttmOptions } from './rttm.js';
@@ -35,14 +36,14 @@ function pick<Name extends string, T>(format: Name, choices: Record<Name, T>): T
  * Writes a detection in the named format.
  * @param context What is known of the recording. RTTM uses `recording`, TextGrid `duration`, and SVG all of it.
  */
-export function formatDetection(detection: Detection, format: OutputFormat, context: SvgOptions = {}): string {
+export function formatDetection(detection: DetectionInput, format: OutputFormat, context: SvgOptions = {}): string {
   checkOptions('formatDetection', context, ['recording', 'duration', 'waveform', 'scores', 'reference']);
-  const { changes, segments } = detection;
+  const { changes, segments, overlaps = [] } = detection;
   checkEach('detection.segments', segments, checkSegment);
   return pick<OutputFormat, () => string>(format, {
     text: () => formatText(detection),
-    json: () => `${JSON.stringify({ changes, segments }, null, 2)}\n`,
-    rttm: () => formatRttm(segments, { recording: context.recording }),
+    json: () => `${JSON.stringify({ changes, segments, overlaps }, null, 2)}\n`,
+    rttm: () => formatRttm(speakerActivity(detection), { recording: context.recording }),
     vtt: () => formatVtt(segments),
     srt: () => formatSrt(segments),
     audacity: () => formatAudacity(segments),

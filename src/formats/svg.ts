@@ -1,7 +1,7 @@
 import { checkNumber, checkOptions } from '../checks.js';
 import { trueChanges } from '../evaluation/changes.js';
 import { checkEach, checkSegment } from '../evaluation/segments.js';
-import type { Detection, ScorePoint, Segment } from '../events.js';
+import type { DetectionInput, ScorePoint, Segment } from '../events.js';
 import type { Waveform } from './collectors.js';
 import { COLOURS, element, label, picture, pixel, polyline, title } from './drawing.js';
 import { formatClock } from './writing.js';
@@ -58,15 +58,27 @@ function waveformPanel({ peaks, secondsPerPeak, duration }: Waveform, x: Scale):
 }
 
 /** Each speaker has a lane. If there are too many, as when every turn has a label, they share two and the bars are named. */
-function lanesPanel(name: string, segments: readonly Segment[], x: Scale): Panel {
-  const speakers = new Map([...new Set(segments.map(({ speaker }) => speaker))].map((speaker, i) => [speaker, i]));
+function lanesPanel(name: string, segments: readonly Segment[], x: Scale, overlaps: readonly Segment[] = []): Panel {
+  const stretches = [...segments, ...overlaps];
+  const speakers = new Map([...new Set(stretches.map(({ speaker }) => speaker))].map((speaker, i) => [speaker, i]));
   const shared = speakers.size > MAX_LANES;
   const lanes = shared ? 2 : Math.max(1, speakers.size);
-  const parts = segments.flatMap(({ start, end, speaker }) => {
+  const parts = stretches.flatMap(({ start, end, speaker }, position) => {
+    const isOverlap = position >= segments.length;
     const index = speakers.get(speaker) ?? 0;
     const [y, width] = [(index % lanes) * LANE, Math.max(0.5, x(end) - x(start))];
-    const bar = { x: x(start), y: y + 2, width, height: LANE - 4, rx: 2, fill: COLOURS[index % COLOURS.length] };
-    const tooltip = title(`${speaker}: ${formatClock(start)} to ${formatClock(end)}`);
+    const inset = isOverlap ? 6 : 2;
+    const bar = {
+      x: x(start),
+      y: y + inset,
+      width,
+      height: LANE - 2 * inset,
+      rx: 2,
+      fill: COLOURS[index % COLOURS.length],
+    };
+    const tooltip = title(
+      `${speaker}${isOverlap ? ', overlapping' : ''}: ${formatClock(start)} to ${formatClock(end)}`,
+    );
     if (!shared) return [element('rect', bar, tooltip)];
     const fits = speaker.length * CHARACTER_WIDTH + 4 <= width;
     const pale = element('rect', { ...bar, 'fill-opacity': '0.45' }, tooltip);
@@ -105,8 +117,9 @@ function timeAxis(duration: number, y: number, x: Scale): string[] {
 }
 
 /** Draws a detection as a self-contained SVG picture: waveform, speaker lanes, score curve and true changes. */
-export function formatSvg({ changes, segments }: Detection, options: SvgOptions = {}): string {
+export function formatSvg({ changes, segments, overlaps = [] }: DetectionInput, options: SvgOptions = {}): string {
   checkEach('detection.segments', segments, checkSegment);
+  checkEach('detection.overlaps', overlaps, checkSegment);
   checkOptions('formatSvg', options, ['recording', 'duration', 'waveform', 'scores', 'reference']);
   const { recording = 'Speaker changes', waveform, scores = [], reference } = options;
   const duration = [...segments, ...(reference ?? [])].reduce(
@@ -121,7 +134,7 @@ export function formatSvg({ changes, segments }: Detection, options: SvgOptions 
   const x: Scale = (time) => LEFT + ((RIGHT - LEFT) * time) / duration;
   const panels = [
     waveform && waveformPanel(waveform, x),
-    lanesPanel('Speakers found', segments, x),
+    lanesPanel('Speakers found', segments, x, overlaps),
     reference && lanesPanel('True speakers', reference, x),
     scores.length ? scorePanel(scores, x) : undefined,
   ].filter((panel) => panel !== undefined);

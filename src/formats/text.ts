@@ -1,9 +1,9 @@
-import type { Detection, Segment } from '../events.js';
+import type { DetectionInput, Segment } from '../events.js';
 import { joinWords, type LabelledCue } from './cue.js';
 import { formatClock, joinLines, toOneLine } from './writing.js';
 
 /** A table for people to read, with a row for each turn. Every row after the first starts at a change. */
-export function formatText({ changes, segments }: Detection): string {
+export function formatText({ changes, segments }: DetectionInput): string {
   const turns: Segment[] = [];
   for (const segment of segments) {
     const turn = turns.at(-1);

@@ -7,7 +7,7 @@ interface Scanner {
   end(): void;
 }
 
-const NO_REPORTS: Reporter = { start() {}, stop() {}, score() {}, settle() {} };
+const NO_REPORTS: Reporter = { start() {}, stop() {}, overlap() {}, score() {}, settle() {} };
 
 /** The method that gives a scanner the features of each frame of speech. */
 export function scanningMethod(

@@ -1,6 +1,6 @@
 import { checkInteger, checkOptions, describeValue } from '../checks.js';
 import type { BicOptions } from '../methods/bic.js';
-import type { NeuralOptions } from '../methods/neural.js';
+import type { NeuralOptions } from '../neural/method.js';
 import type { UbmOptions } from '../methods/ubm.js';
 import type { WeightedOptions } from '../methods/weighted.js';
 import { AttachedDetector, errorOf } from './attached-detector.js';

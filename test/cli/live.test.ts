@@ -35,7 +35,11 @@ it.each([
   ['floats', ['-', '-f', 'json', '--raw', 'f32le', '--rate', '16000'], Buffer.from(samples.slice().buffer)],
 ])("gives the events of the class's default method for %s", (_, args, input) => {
   const { stdout, status } = run(args, { input });
-  expect({ changes: eventsOf(stdout, 'change'), segments: eventsOf(stdout, 'segment') }).toEqual(detection);
+  expect({
+    changes: eventsOf(stdout, 'change'),
+    segments: eventsOf(stdout, 'segment'),
+    overlaps: eventsOf(stdout, 'overlap'),
+  }).toEqual(detection);
   expect([status, detection.changes.length > 0]).toEqual([0, true]);
 });
 

@@ -1,4 +1,4 @@
-import { createVoiceProfile, saveVoiceProfile } from '../../methods/voice-profile.js';
+import { createVoiceProfile, saveVoiceProfile } from '../../neural/voice-profile.js';
 import { stem } from '../../node/folders.js';
 import { joinChunks } from '../../signal/samples.js';
 import { openNamed } from '../inputs.js';

@@ -1,3 +1,4 @@
+import { speakerActivity } from '../../evaluation/activity.js';
 import { type Counts, countErrors, type Rates, ratesBySet } from '../../evaluation/rates.js';
 import { toOneLine } from '../../formats/writing.js';
 import { extension, stem } from '../../node/folders.js';
@@ -57,7 +58,7 @@ export async function evaluate(paths: string[], flags: EvaluateFlags, worker: st
     const recordings = await readReferences(contents);
     const files = recordings.map(({ file }) => file);
     for await (const { detection, index } of analyseFiles(files, { recipe, channel }, { worker, jobs })) {
-      const counts = countErrors(recordings[index].reference, detection.segments, { tolerance, minTurn });
+      const counts = countErrors(recordings[index].reference, speakerActivity(detection), { tolerance, minTurn });
       scored.push({ set: setOf(files[index]), counts });
     }
   }

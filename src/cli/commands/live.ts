@@ -4,6 +4,7 @@ import { type DetectorEvent, onAnyEvent } from '../../detector/streams.js';
 import { formatDetection, type OutputFormat } from '../../formats/by-name.js';
 import { formatClock, toOneLine } from '../../formats/writing.js';
 import { openAudio } from '../../node/open-audio.js';
+import { ActivityLines } from '../activity-lines.js';
 import { settle } from '../batch.js';
 import { type Analysis, type JobSettings, runJob } from '../job.js';
 import { complain, describeError, EXIT_INTERRUPTED, print, UsageError, warn } from '../messages.js';
@@ -33,8 +34,8 @@ function interruptibleInput(): { input: PassThrough; wasInterrupted: () => boole
 function describeEvent(event: Exclude<DetectorEvent, { type: 'score' }>): string {
   const speaker = toOneLine(event.speaker);
   if (event.type === 'start') return `${formatClock(event.time)}  start    ${speaker}`;
-  if (event.type === 'segment') {
-    return `${formatClock(event.start)}  segment  ${speaker} until ${formatClock(event.end)}`;
+  if (event.type === 'segment' || event.type === 'overlap') {
+    return `${formatClock(event.start)}  ${event.type}  ${speaker} until ${formatClock(event.end)}`;
   }
   return `${formatClock(event.time)}  change   ${toOneLine(event.previous)} -> ${speaker}, score ${event.score.toFixed(2)}`;
 }
@@ -51,20 +52,26 @@ export async function printLive(settings: JobSettings, format: OutputFormat, rec
   const { recipe, channel, raw } = settings;
   const { input, wasInterrupted } = interruptibleInput();
   const method = (await loadFactory(recipe.name))(recipe.options);
+  const rttmLines = new ActivityLines((line) => print(formatEvent({ type: 'segment', ...line }, format, recording)));
   let detector: SpeakerChangeDetector | undefined;
   try {
     const audio = await openAudio(input, { channel, raw, onWarning: (text) => wasInterrupted() || warn(NAME, text) });
     detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method });
     onAnyEvent(detector, (event) => {
+      if (format === 'rttm') return rttmLines.push(event);
       const line = formatEvent(event, format, recording);
       if (line) print(line);
     });
-    for await (const chunk of audio) detector.push(chunk);
+    for await (const chunk of audio) {
+      detector.push(chunk);
+      rttmLines.settle(detector.settledUntil);
+    }
   } catch (error) {
     const hint = detector || raw ? '' : '; samples without a header need --raw and --rate';
     if (!wasInterrupted()) complain(describeError(error) + hint, NAME);
   } finally {
     detector?.end();
+    rttmLines.settle(Infinity);
     input.destroy();
   }
 }
