@@ -1,4 +1,4 @@
-"""Writes trained networks as TypeScript, in the layout that src/models/neural/network.ts reads."""
+"""Writes trained networks as TypeScript, in the layout that src/neural/network.ts reads."""
 
 import base64
 import hashlib
@@ -64,9 +64,9 @@ class Exported:
     def write(self, name: str) -> None:
         prefix = name.upper()
         layers = "".join(f"  {json.dumps(layer)},\n" for layer in self.layers)
-        (ROOT / f"src/models/neural/{name}.generated.ts").write_text(
+        (ROOT / f"src/neural/{name}.generated.ts").write_text(
             "// Made by training/train.py. Do not edit. docs/model-card.md credits the data, which includes CREMA-D,\n"
-            "// made available under the Open Database License 1.0.\n"
+            "// made available under the Open Database License 1.0, and ParlaSpeech, under CC BY-SA 4.0.\n"
             "import type { Layer } from './network.js';\n\n"
             f"export const {prefix}_ID = '{hashlib.sha256(self.data).hexdigest()[:16]}';\n\n"
             f"export const {prefix}_LAYERS: readonly Layer[] = [\n{layers}];\n\n"
@@ -97,8 +97,8 @@ def export_encoder(encoder: Encoder) -> None:
 
 
 @torch.no_grad()
-def export_judge(layers: list[nn.Linear]) -> None:
+def export_perceptron(name: str, layers: list[nn.Linear]) -> None:
     out = Exported()
     for layer in layers:
         out.linear(layer, layer is not layers[-1])
-    out.write("judge")
+    out.write(name)

@@ -2,9 +2,9 @@
 //   front-end.ts bank      the mel filters, one row of spectrum bins for each band
 //   front-end.ts spectra   the power spectrum of each frame of the 32-bit float samples on standard input
 import { buffer } from 'node:stream/consumers';
-import { BANDS, createFramer, createFrontEnd, FRAME_LENGTH, HOP_LENGTH } from '../src/models/neural/front-end.js';
+import { BANDS, createFramer, createFrontEnd, FFT_SIZE, HOP_LENGTH } from '../src/neural/front-end.js';
 
-const BINS = FRAME_LENGTH / 2 + 1;
+const BINS = FFT_SIZE / 2 + 1;
 const { spectrum, bank } = createFrontEnd();
 
 function bankMatrix(): Float32Array {

@@ -11,7 +11,7 @@ from encoder import Encoder
 from prepare import prepare
 from train_encoder import train_encoder
 
-ENCODER_STEPS = 27_000
+ENCODER_STEPS = 23_000
 
 
 def main(data: Path, work: Path) -> None:

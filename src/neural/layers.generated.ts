@@ -1,5 +1,5 @@
 // Made from layers.as.ts by `npm run kernels`. Do not edit.
-import { kernelFactory, type KernelMemory } from '../../wasm.js';
+import { kernelFactory, type KernelMemory } from '../wasm.js';
 
 export interface Kernel extends KernelMemory {
   widen(from: number, to: number, count: number): void;

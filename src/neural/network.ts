@@ -1,4 +1,4 @@
-import { decodeBase64 } from '../../base64.js';
+import { decodeBase64 } from '../base64.js';
 import { createKernel, type Kernel } from './layers.generated.js';
 
 /** One layer. Each step of its input holds `bands` rows of `channels` values. */

@@ -1,0 +1,116 @@
+import type { Path } from './alignment.js';
+import { type FeatureTable, featureWriter } from './feature-table.js';
+import { cosine, LEVEL, logOdds, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
+import type { FrameLog } from './frame-log.js';
+import { FRAME_COUNT, FRAME_NORMS } from './piece.js';
+
+/** The frames on each side of a frame that the activity network sees, at most. */
+export const CONTEXT = 12;
+/** The edges of the stretches, relative to the frame, over which each track is averaged. */
+const EDGES = [-12, -6, -3, -1, 0, 1, 2, 4, 7, 13];
+const BINS = EDGES.length - 1;
+/** The frames on each side that choose the rival. */
+const RIVAL_REACH = 4;
+
+/** A frame, with the speaker who holds the floor in it and the likeliest other one, as indices of the path's clusters. */
+export interface Contest {
+  readonly frames: FrameLog;
+  readonly path: Path;
+  index: number;
+  holder: number;
+  /** -1 if there is nobody else. */
+  rival: number;
+}
+
+const similarityTo = (role: 'holder' | 'rival') => (at: Contest): number =>
+  at[role] < 0 ? 0 : 2 * at.path.similarity(at.index, at[role]);
+
+function relativeLevel({ frames, path, index, holder }: Contest): number {
+  const { sum } = path.clusters[holder];
+  const level = frames.value(index, LEVEL) / (frames.value(index, WEIGHT) + 1e-30);
+  return Math.max(-10, Math.min(4, level - sum[LEVEL] / (sum[WEIGHT] + 1e-9))) / 3;
+}
+
+/** Features of each frame around the one that is decided. Beyond what has been heard, all are 0. */
+export const ACTIVITY_TRACKS: FeatureTable<Contest> = {
+  speech: ({ frames, index }) => logOdds(frames.value(index, SPEECH)) / 4,
+  overlap: ({ frames, index }) => logOdds(frames.value(index, OVERLAP)) / 3 + 2,
+  onset: ({ frames, index }) => 3 * frames.value(index, ONSET),
+  embeddingNorm: ({ frames, path, index }) => Math.min(3, frames.norm(index) / path.typicalNorm),
+  level: relativeLevel,
+  holderSimilarity: similarityTo('holder'),
+  rivalSimilarity: similarityTo('rival'),
+  holderHasFloor: ({ path, index, holder }) => (path.holder(index) === holder ? 1 : -1),
+};
+
+const amount = ({ path }: Contest, cluster: number): number =>
+  cluster < 0 ? -1 : Math.log(1 + Math.min(200, path.clusters[cluster].sum[WEIGHT])) / 2 - 1;
+
+const agreement = ({ path }: Contest, cluster: number): number =>
+  cluster < 0 ? 0 : (4 * norm(path.clusters[cluster].sum)) / (path.clusters[cluster].sum[FRAME_NORMS] + 1e-6) - 3;
+
+/** Features of the two speakers. */
+export const SPEAKER_FEATURES: FeatureTable<Contest> = {
+  holderWeight: (contest) => amount(contest, contest.holder),
+  rivalWeight: (contest) => amount(contest, contest.rival),
+  similarity: ({ path, holder, rival }) => (rival < 0 ? 0 : 2 * cosine(path.clusters[holder].sum, path.clusters[rival].sum)),
+  holderOverlap: ({ path, holder }) => logOdds(path.clusters[holder].sum[OVERLAP] / path.clusters[holder].sum[FRAME_COUNT]) + 3,
+  holderAgreement: (contest) => agreement(contest, contest.holder),
+  rivalAgreement: (contest) => agreement(contest, contest.rival),
+  holderShare: ({ path, holder }) => path.clusters[holder].sum[FRAME_NORMS] / path.clusters[holder].sum[FRAME_COUNT] / path.typicalNorm,
+  hasRival: ({ rival }) => (rival < 0 ? 0 : 1),
+};
+
+export const ACTIVITY_INPUTS = 80;
+
+/** The other speaker whom the frames around `index` fit best, or who has the floor in some of them. */
+export function findRival(path: Path, index: number): number {
+  const holder = path.holder(index);
+  if (path.clusters.length < 3) return path.clusters.length === 2 ? 1 - holder : -1;
+  const [from, to] = [Math.max(path.start, index - RIVAL_REACH), Math.min(path.end, index + RIVAL_REACH + 1)];
+  let [best, highest] = [-1, -Infinity];
+  for (let cluster = 0; cluster < path.clusters.length; cluster++) {
+    if (cluster === holder) continue;
+    let fit = 0;
+    for (let at = from; at < to; at++) fit += path.similarity(at, cluster) + (path.holder(at) === cluster ? 0.3 : 0);
+    if (fit > highest) [best, highest] = [cluster, fit];
+  }
+  return best;
+}
+
+/** Builds the activity network's input for frames of one path. It is fastest on frames in order. */
+export class ActivityFeatures {
+  private readonly writeTracks = featureWriter(ACTIVITY_TRACKS);
+  private readonly writeSpeakers = featureWriter(SPEAKER_FEATURES);
+  private readonly trackCount = Object.keys(ACTIVITY_TRACKS).length;
+  private readonly speakerValues = new Float32Array(Object.keys(SPEAKER_FEATURES).length);
+  private readonly values = new Float32Array(this.trackCount);
+  /** Running totals of the tracks, in a ring of frames, so that any stretch's mean is one difference. */
+  private readonly totals = new Float64Array(32 * this.trackCount);
+  /** Its `index` is the frame that the totals have reached. */
+  private contest?: Contest;
+
+  write(frames: FrameLog, path: Path, index: number, rival: number, out: Float32Array): void {
+    const { totals, trackCount, values } = this;
+    const holder = path.holder(index);
+    let { contest } = this;
+    if (contest?.path !== path || contest.holder !== holder || contest.rival !== rival || Math.abs(contest.index - index - 1) > CONTEXT) {
+      contest = this.contest = { frames, path, index: index - CONTEXT, holder, rival };
+      totals.fill(0);
+      this.writeSpeakers(contest, this.speakerValues);
+    }
+    for (; contest.index <= index + CONTEXT; contest.index++) {
+      if (contest.index < path.start || contest.index >= path.end) values.fill(0);
+      else this.writeTracks(contest, values);
+      const [from, to] = [(contest.index & 31) * trackCount, ((contest.index + 1) & 31) * trackCount];
+      for (let i = 0; i < trackCount; i++) totals[to + i] = totals[from + i] + values[i];
+    }
+    for (let bin = 0, at = 0; bin < BINS; bin++) {
+      const from = ((index + EDGES[bin]) & 31) * trackCount;
+      const to = ((index + EDGES[bin + 1]) & 31) * trackCount;
+      const scale = 1 / (EDGES[bin + 1] - EDGES[bin]);
+      for (let i = 0; i < trackCount; i++) out[at++] = (totals[to + i] - totals[from + i]) * scale;
+    }
+    out.set(this.speakerValues, BINS * trackCount);
+  }
+}

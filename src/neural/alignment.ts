@@ -1,0 +1,88 @@
+import { logOdds, norm, ONSET, WEIGHT } from './frame.js';
+import type { FrameLog } from './frame-log.js';
+import { type Cluster, isVoiced, typicalNorm } from './piece.js';
+import { SETTINGS } from './settings.js';
+
+/** A pause of this many frames makes a change as cheap as a pause can. */
+const FULL_PAUSE = 4;
+
+/** Which cluster holds the floor in each frame from `start` on. In a pause it is whoever is nearer in time. */
+export class Path {
+  constructor(
+    readonly start: number,
+    readonly clusters: readonly Cluster[],
+    /** For each frame, an index into `clusters`. */
+    readonly holders: Uint8Array,
+    /** For each frame, its similarity to each cluster. A typical frame's is its cosine. */
+    readonly similarities: Float32Array,
+    /** The length of a typical frame's embedding. */
+    readonly typicalNorm: number,
+  ) {}
+
+  get end(): number {
+    return this.start + this.holders.length;
+  }
+
+  holder(index: number): number {
+    return this.holders[index - this.start];
+  }
+
+  similarity(index: number, cluster: number): number {
+    return this.similarities[(index - this.start) * this.clusters.length + cluster];
+  }
+
+  changesAt(before: number, after: number): boolean {
+    return before >= this.start && after < this.end && this.holder(before) !== this.holder(after);
+  }
+}
+
+function changeCost(frames: FrameLog, index: number, pause: number): number {
+  const pauseShare = Math.min(1, pause / FULL_PAUSE);
+  const onset = logOdds(frames.value(index, ONSET));
+  const inSpeech = SETTINGS.changeCost - SETTINGS.onsetRebate * onset;
+  return Math.max(SETTINGS.leastCost, (1 - pauseShare) * inSpeech + pauseShare * SETTINGS.pauseRebate);
+}
+
+/**
+ * Finds the best sequence of clusters through the frames from `start` to `end`, by a Viterbi search. A frame earns its
+ * similarity to its cluster, and a change costs less in a pause or where a voice seems to come in.
+ * @param costScale Multiplies the cost of every change.
+ */
+export function align(
+  frames: FrameLog,
+  start: number,
+  end: number,
+  clusters: readonly Cluster[],
+  costScale: number,
+): Path {
+  const count = clusters.length;
+  const unit = typicalNorm(clusters);
+  // A cluster of little speech fits its own few frames too well.
+  const scales = clusters.map(({ sum }) => sum[WEIGHT] / (sum[WEIGHT] + SETTINGS.selfFit) / (norm(sum) * unit));
+  const similarities = new Float32Array((end - start) * count);
+  const cameFrom = new Uint8Array((end - start) * count);
+  const scores = clusters.map(() => 0.0);
+  const voiced: number[] = [];
+  let leader = 0;
+  for (let index = start; index < end; index++) {
+    if (!isVoiced(frames, index)) continue;
+    const pause = index - (voiced.length ? voiced[voiced.length - 1] : start) - 1;
+    const afterChange = scores[leader] - costScale * changeCost(frames, index, Math.max(0, pause));
+    const before = leader;
+    for (let cluster = 0, at = (index - start) * count; cluster < count; cluster++, at++) {
+      similarities[at] = frames.dot(index, clusters[cluster].sum) * scales[cluster];
+      cameFrom[at] = afterChange > scores[cluster] ? before : cluster;
+      scores[cluster] = Math.max(afterChange, scores[cluster]) + similarities[at];
+      if (cluster === 0 || scores[cluster] > scores[leader]) leader = cluster;
+    }
+    voiced.push(index);
+  }
+  const holders = new Uint8Array(end - start);
+  for (let i = voiced.length - 1, until = end; i >= 0; i--) {
+    const from = i > 0 ? (voiced[i - 1] + voiced[i] + 2) >> 1 : start;
+    for (let index = from; index < until; index++) holders[index - start] = leader;
+    leader = cameFrom[(voiced[i] - start) * count + leader];
+    until = from;
+  }
+  return new Path(start, clusters, holders, similarities, unit);
+}

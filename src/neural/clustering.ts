@@ -1,0 +1,45 @@
+import { Agglomeration } from './agglomeration.js';
+import { gatherEvidence, type MergeEvidence } from './merge-evidence.js';
+import type { Cluster, Piece } from './piece.js';
+import { SETTINGS } from './settings.js';
+
+/** Clusters with a lower cosine, if both are well heard, are two people without asking. */
+const PLAINLY_DIFFERENT = { cosine: 0.3, loss: 20 };
+
+export interface ClusteringRules {
+  /** Above 0, a merge is accepted. */
+  readonly mergeMargin: (evidence: MergeEvidence) => number;
+  readonly fewest: number;
+  readonly most: number;
+}
+
+/** The merge that does least harm when there are too many clusters: a likely one, or one that loses little. */
+function forcedPair(state: Agglomeration, margin: (i: number, j: number) => number): [number, number] {
+  const pairs = state.left.map((index): [number, number] => [index, state.nearest(index)]);
+  const risks = pairs.map(([i, j]) => SETTINGS.risk * Math.log(Math.abs(state.loss(i, j)) + 1e-6) - margin(i, j));
+  return pairs[risks.indexOf(Math.min(...risks))];
+}
+
+/**
+ * Groups pieces into speakers. The merge that loses least fit is proposed first, so the doubtful decisions come last,
+ * when the clusters are well formed.
+ * @param remembered Pieces in no order.
+ * @param recent Pieces in order of time.
+ */
+export function clusterPieces(remembered: readonly Piece[], recent: readonly Piece[], rules: ClusteringRules): Cluster[] {
+  const state = new Agglomeration([...remembered, ...recent]);
+  const margin = (i: number, j: number): number => rules.mergeMargin(gatherEvidence(state, i, j, remembered.length));
+  const accepts = (i: number, j: number): boolean => {
+    const loss = state.loss(i, j);
+    if (loss > PLAINLY_DIFFERENT.loss && state.cosine(i, j) < PLAINLY_DIFFERENT.cosine) return false;
+    return loss < SETTINGS.freeLoss || margin(i, j) > 0;
+  };
+  while (state.left.length > Math.max(1, rules.fewest)) {
+    const pair = state.cheapestPair();
+    if (!pair && state.left.length <= Math.max(1, rules.most)) break;
+    if (!pair) state.merge(...forcedPair(state, margin));
+    else if (accepts(pair[0], pair[1])) state.merge(pair[0], pair[1]);
+    else state.refuse(pair[0], pair[1]);
+  }
+  return state.left.map((index) => state.clusters[index]);
+}

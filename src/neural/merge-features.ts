@@ -1,0 +1,52 @@
+import type { FeatureTable } from './feature-table.js';
+import { cosine, LEVEL, norm, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from './frame.js';
+import type { MergeEvidence } from './merge-evidence.js';
+import { type Cluster, FRAME_COUNT, FRAME_NORMS, PIECE_COUNT, PIECE_NORMS } from './piece.js';
+
+/** An amount stops counting at `most`, past which the training conversations hold few. */
+const amount = (value: number, most: number): number => Math.log(1 + Math.min(value, most)) / 2 - 1;
+/** Spreads out the cosines near 1, where the decisions lie. */
+const closeness = (cosine: number): number => -Math.log(1.03 - Math.min(1, cosine)) - 1;
+const agreement = ({ sum }: Cluster, norms: number): number => closeness(norm(sum) / (sum[norms] + 1e-6));
+const perFrame = ({ sum }: Cluster, field: number): number => sum[field] / sum[FRAME_COUNT];
+const level = ({ sum }: Cluster): number => sum[LEVEL] / (sum[WEIGHT] + 1e-9);
+const lossRatio = (inner: number, outer: number): number => Math.max(-3, Math.log((inner + 0.3) / (outer + 0.3))) + 1;
+
+/** The inputs of the merge network, each scaled to about unit size. */
+export const MERGE_FEATURES: FeatureTable<MergeEvidence> = {
+  similarity: ({ similarity }) => closeness(similarity),
+  voiceprintSimilarity: ({ smaller, larger }) => closeness(cosine(smaller.sum, larger.sum, VOICEPRINT)),
+  runnerUpToSmaller: ({ runnerUpToSmaller }) => closeness(runnerUpToSmaller),
+  runnerUpToLarger: ({ runnerUpToLarger }) => closeness(runnerUpToLarger),
+  loss: ({ loss }) => amount(loss, 100),
+  smallerLoss: ({ smallerLoss, loss }) => lossRatio(smallerLoss, loss),
+  largerLoss: ({ largerLoss, loss }) => lossRatio(largerLoss, loss),
+  separation: ({ separation }) => Math.log(separation + 0.1) / 2 - 1,
+
+  smallerWeight: ({ smaller }) => amount(smaller.sum[WEIGHT], 500),
+  largerWeight: ({ larger }) => amount(larger.sum[WEIGHT], 800),
+  runnerUpWeight: ({ runnerUp }) => amount(runnerUp ? runnerUp.sum[WEIGHT] : 0, 500),
+  totalWeight: ({ totalWeight }) => amount(totalWeight, 1500) - 1,
+  smallerPieces: ({ smaller }) => amount(smaller.sum[PIECE_COUNT], 60),
+  smallerFrameAgreement: ({ smaller }) => agreement(smaller, FRAME_NORMS),
+  largerFrameAgreement: ({ larger }) => agreement(larger, FRAME_NORMS),
+  smallerPieceAgreement: ({ smaller }) => agreement(smaller, PIECE_NORMS) - 1,
+  largerPieceAgreement: ({ larger }) => agreement(larger, PIECE_NORMS) - 1,
+
+  smallerClarity: ({ smaller }) => 4 * perFrame(smaller, WEIGHT) - 2.5,
+  largerClarity: ({ larger }) => 4 * perFrame(larger, WEIGHT) - 2.5,
+  smallerSpeech: ({ smaller }) => 5 * perFrame(smaller, SPEECH) - 4.5,
+  smallerOverlap: ({ smaller }) => 3 * perFrame(smaller, OVERLAP),
+  largerOverlap: ({ larger }) => 3 * perFrame(larger, OVERLAP),
+  levelDifference: ({ smaller, larger }) => 2 * Math.tanh((level(smaller) - level(larger)) / 3),
+  levelDistance: ({ smaller, larger }) => Math.min(3, Math.abs(level(smaller) - level(larger))) - 1,
+
+  stayShare: ({ turnTaking: { stays, borders } }) => (3 * (stays + 0.5)) / (stays + borders + 1) - 1,
+  orderedPieces: ({ turnTaking: { stays, borders } }) => amount(stays + borders, 60),
+  turns: ({ turnTaking: { turns } }) => 2 * amount(turns, 30) + 1,
+  turnShare: ({ turnTaking: { turns, borders } }) => (2 * (turns + 0.5)) / (borders + 1) - 1,
+  turnPause: ({ turnTaking: { turns, turnPauses } }) => turnPauses / (turns + 0.5),
+  joins: ({ turnTaking: { joins } }) => 2 * amount(joins, 10) + 2,
+  joinOnset: ({ turnTaking: { joins, joinOnsets } }) => joinOnsets / (joins + 0.5) / 3,
+  isNewest: ({ isNewest }) => (isNewest ? 1 : 0),
+};

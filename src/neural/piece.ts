@@ -1,0 +1,73 @@
+import { accumulate, FRAME_SIZE, logOdds, norm, ONSET, SPEECH } from './frame.js';
+import type { FrameLog } from './frame-log.js';
+import { SETTINGS } from './settings.js';
+
+// A piece's sum is the sum of its frames, followed by four more totals. Sums of pieces have the same layout.
+/** The number of frames. */
+export const FRAME_COUNT = FRAME_SIZE;
+/** The total length of the frames' embeddings, which exceeds the length of their sum by how much they disagree. */
+export const FRAME_NORMS = FRAME_SIZE + 1;
+/** The same two for the pieces that were summed. */
+export const PIECE_COUNT = FRAME_SIZE + 2;
+export const PIECE_NORMS = FRAME_SIZE + 3;
+export const SUM_SIZE = FRAME_SIZE + 4;
+
+/** Some speech that is taken to be one person's. In the speaker memory, several pieces are joined into one. */
+export interface Piece {
+  /** Its frames, or those of its heaviest part. `end` is exclusive. */
+  readonly start: number;
+  readonly end: number;
+  /** The end of its latest part. */
+  readonly heardUntil: number;
+  readonly sum: Float32Array;
+  /** The length of its embedding. */
+  readonly norm: number;
+  /** The log-odds that a voice came in at its start. */
+  readonly onset: number;
+  /** The fit that was lost when its parts were last joined. */
+  readonly joiningLoss: number;
+  /** The label that most of it was given, once any of it is committed, and to how many frames. */
+  label?: number;
+  labelledFrames: number;
+}
+
+/** The pieces that are taken to be one speaker. */
+export interface Cluster {
+  readonly pieces: Piece[];
+  readonly sum: Float32Array;
+}
+
+/** Whether a frame takes part in clustering. What is reported as speech is decided later, with more context. */
+export function isVoiced(frames: FrameLog, index: number): boolean {
+  return frames.value(index, SPEECH) > SETTINGS.pieceSpeech;
+}
+
+export function createPiece(frames: FrameLog, start: number, end: number): Piece {
+  const sum = new Float32Array(SUM_SIZE);
+  for (let index = start; index < end; index++) {
+    frames.addTo(index, sum);
+    sum[FRAME_NORMS] += frames.norm(index);
+  }
+  sum[FRAME_COUNT] = end - start;
+  sum[PIECE_COUNT] = 1;
+  sum[PIECE_NORMS] = norm(sum);
+  const onset = logOdds(frames.value(start, ONSET));
+  return { start, end, heardUntil: end, sum, norm: sum[PIECE_NORMS], onset, joiningLoss: 0, label: undefined, labelledFrames: 0 };
+}
+
+/** The mean length of a frame's embedding, in some pieces or clusters. */
+export function typicalNorm(parts: readonly { sum: Float32Array }[]): number {
+  let [norms, count] = [1e-9, 1e-9];
+  for (const { sum } of parts) {
+    norms += sum[FRAME_NORMS];
+    count += sum[FRAME_COUNT];
+  }
+  return norms / count;
+}
+
+export function createCluster(pieces: Piece[]): Cluster {
+  if (pieces.length === 1) return { pieces, sum: pieces[0].sum };
+  const sum = new Float32Array(SUM_SIZE);
+  for (const piece of pieces) accumulate(sum, piece.sum);
+  return { pieces, sum };
+}

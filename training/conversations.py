@@ -1,0 +1,58 @@
+"""Writes simulated conversations among speakers whom the encoder has not heard, for the decoder to learn from."""
+
+from pathlib import Path
+
+import numpy as np
+
+from acoustics import Mixer
+from corpus import Corpus
+from front_end import FRAMES_PER_SECOND
+from scenes import Scene, Script, make_scene
+from voices import Cast, make_voice
+
+SPECTRA_PER_FRAME = 4
+
+
+def random_script(rng: np.random.Generator) -> Script:
+    """Anything from a quick telephone call to a lecture or a programme of music."""
+    lively = rng.random() < 0.7
+    return Script(
+        turn_seconds=(rng.uniform(0.3, 1.2), rng.uniform(2, 6)),
+        stay=1 - np.exp(rng.uniform(np.log(0.1), np.log(0.9))),
+        pause_seconds=np.exp(rng.uniform(np.log(0.1), np.log(0.9))),
+        overlap=rng.uniform(0, 0.5) * lively,
+        interlude=rng.choice([0.01, 0.05, 0.15, 0.8], p=[0.45, 0.35, 0.16, 0.04]),
+        interlude_seconds=rng.choice([4, 20], p=[0.8, 0.2]),
+        interjection=rng.uniform(0, 0.4) * lively,
+        reply=rng.uniform(0, 0.35) * lively,
+        evenness=rng.choice([1.5, 5]),
+    )
+
+
+def talkers(scene: Scene) -> np.ndarray:
+    """For each of the decoder's frames, a bit for each voice that speaks in it."""
+    bits = np.zeros(len(scene.mel) // SPECTRA_PER_FRAME, np.uint8)
+    for turn, speech in zip(scene.turns, scene.speech):
+        bits[speech.reshape(-1, SPECTRA_PER_FRAME).mean(1) >= 0.5] |= 1 << turn.voice
+    return bits
+
+
+def write_conversations(corpus: Corpus, count: int, work: Path) -> None:
+    """Writes their mel powers and who talks, each end to end, and their lengths in frames."""
+    mixer, held_out = Mixer(corpus), [speaker for speaker in corpus.speakers if speaker.held_out]
+    casts = [Cast([speaker for speaker in held_out if speaker.frames > least]) for least in (350, 900, 3000)]
+    truth = []
+    with open(work / "conversations.f32", "wb") as mels:
+        for index in range(count):
+            rng = np.random.default_rng([2, index])
+            cast = casts[rng.choice(3, p=[0.6, 0.25, 0.15])]
+            speakers = cast.draw(rng, int(rng.choice([1, 2, 2, 2, 2, 3, 3, 4, 4, 6])))
+            # Speakers must not repeat themselves much, which would make them too easy to follow.
+            material = 1.6 * sum(speaker.frames for speaker in speakers) / FRAMES_PER_SECOND
+            frames = round(np.clip(material, 20, rng.uniform(30, 240)) * FRAMES_PER_SECOND / SPECTRA_PER_FRAME)
+            voices = [make_voice(rng, speaker) for speaker in speakers]
+            scene = make_scene(rng, mixer, voices, random_script(rng), frames * SPECTRA_PER_FRAME)
+            scene.mel.tofile(mels)
+            truth.append(talkers(scene))
+    np.concatenate(truth).tofile(work / "talkers.u8")
+    np.array([len(bits) for bits in truth], np.int32).tofile(work / "lengths.i32")
