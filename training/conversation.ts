@@ -9,8 +9,8 @@ export interface Conversation {
 }
 
 /** The most that a conversation's voices are pulled together, and that each drifts, relative to a voice's length. */
-const MAX_PULL = Number(process.env.PULL ?? 0.7);
-const MAX_DRIFT = Number(process.env.DRIFT ?? 0.35);
+const MAX_PULL = 0.9;
+const MAX_DRIFT = 0.25;
 const STOCK_VOICES = 400;
 
 export function readLengths(work: string): number[] {

@@ -1,11 +1,12 @@
 """Writes simulated conversations among speakers whom the encoder has not heard, for the decoder to learn from."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from acoustics import Mixer
-from corpus import Corpus
+from corpus import Corpus, Speaker
 from front_end import FRAMES_PER_SECOND
 from scenes import Scene, Script, make_scene
 from voices import Cast, make_voice
@@ -13,17 +14,19 @@ from voices import Cast, make_voice
 SPECTRA_PER_FRAME = 4
 
 
-def random_script(rng: np.random.Generator) -> Script:
+def random_script(rng: np.random.Generator, voices: int) -> Script:
     """Anything from a quick telephone call to a lecture or a programme of music."""
-    lively = rng.random() < 0.7
+    lively, is_meeting = rng.random() < 0.75, voices > 2 and rng.random() < 0.5
     return Script(
         turn_seconds=(rng.uniform(0.3, 1.2), rng.uniform(2, 6)),
-        stay=1 - np.exp(rng.uniform(np.log(0.1), np.log(0.9))),
+        stay=1 - np.exp(rng.uniform(np.log(0.1), 0)),
         pause_seconds=np.exp(rng.uniform(np.log(0.1), np.log(0.9))),
         overlap=rng.uniform(0, 0.5) * lively,
         interlude=rng.choice([0.01, 0.05, 0.15, 0.8], p=[0.45, 0.35, 0.16, 0.04]),
         interlude_seconds=rng.choice([4, 20], p=[0.8, 0.2]),
-        interjection=rng.uniform(0, 0.4) * lively,
+        interjection=rng.uniform(0.3, 1) if is_meeting else rng.uniform(0, 0.35) * lively,
+        interjection_db=-16 if is_meeting else -8,
+        interjection_octaves=1.5 if is_meeting else 0.4,
         reply=rng.uniform(0, 0.35) * lively,
         evenness=rng.choice([1.5, 5]),
     )
@@ -37,22 +40,30 @@ def talkers(scene: Scene) -> np.ndarray:
     return bits
 
 
-def write_conversations(corpus: Corpus, count: int, work: Path) -> None:
+def write_scenes(scenes: Iterable[Scene], folder: Path) -> None:
     """Writes their mel powers and who talks, each end to end, and their lengths in frames."""
-    mixer, held_out = Mixer(corpus), [speaker for speaker in corpus.speakers if speaker.held_out]
-    casts = [Cast([speaker for speaker in held_out if speaker.frames > least]) for least in (350, 900, 3000)]
+    folder.mkdir(exist_ok=True)
     truth = []
-    with open(work / "conversations.f32", "wb") as mels:
-        for index in range(count):
-            rng = np.random.default_rng([2, index])
-            cast = casts[rng.choice(3, p=[0.6, 0.25, 0.15])]
-            speakers = cast.draw(rng, int(rng.choice([1, 2, 2, 2, 2, 3, 3, 4, 4, 6])))
-            # Speakers must not repeat themselves much, which would make them too easy to follow.
-            material = 1.6 * sum(speaker.frames for speaker in speakers) / FRAMES_PER_SECOND
-            frames = round(np.clip(material, 20, rng.uniform(30, 240)) * FRAMES_PER_SECOND / SPECTRA_PER_FRAME)
-            voices = [make_voice(rng, speaker) for speaker in speakers]
-            scene = make_scene(rng, mixer, voices, random_script(rng), frames * SPECTRA_PER_FRAME)
+    with open(folder / "mels.f32", "wb") as mels:
+        for scene in scenes:
             scene.mel.tofile(mels)
             truth.append(talkers(scene))
-    np.concatenate(truth).tofile(work / "talkers.u8")
-    np.array([len(bits) for bits in truth], np.int32).tofile(work / "lengths.i32")
+    np.concatenate(truth).tofile(folder / "talkers.u8")
+    np.array([len(bits) for bits in truth], np.int32).tofile(folder / "lengths.i32")
+
+
+def conversations(corpus: Corpus, sessions: list[Speaker], count: int) -> Iterator[Scene]:
+    mixer = Mixer(corpus)
+    held_out = [speaker for speaker in corpus.speakers if speaker.held_out and speaker.source != "librispeech-long"]
+    # Too few of them say enough for a long conversation, so those take the readers of the long recordings.
+    pools = ((held_out, 350), (held_out, 900), (sessions, 2000))
+    casts = [Cast([speaker for speaker in pool if speaker.frames > least]) for pool, least in pools]
+    for index in range(count):
+        rng = np.random.default_rng([2, index])
+        cast = casts[rng.choice(3, p=[0.55, 0.15, 0.3])]
+        speakers = cast.draw(rng, int(rng.choice([1, 2, 2, 2, 2, 3, 3, 4, 4, 6, 8])))
+        # Speakers must not repeat themselves much, which would make them too easy to follow.
+        material = 1.3 * sum(speaker.frames for speaker in speakers) / FRAMES_PER_SECOND
+        frames = round(np.clip(material, 20, rng.choice([30, 60, 120, 240])) * FRAMES_PER_SECOND / SPECTRA_PER_FRAME)
+        voices = [make_voice(rng, speaker) for speaker in speakers]
+        yield make_scene(rng, mixer, voices, random_script(rng, len(voices)), frames * SPECTRA_PER_FRAME)

@@ -1,7 +1,9 @@
 """The prepared training data. A span is a pair of frame numbers in `spectra`."""
 
+import csv
 import pickle
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -50,3 +52,17 @@ def load_corpus(work: Path) -> Corpus:
         np.asarray(np.memmap(work / name, np.uint16, "r")).reshape(-1, 2, BINS) for name in ("clean.bf16", "coded.bf16")
     )
     return corpus
+
+
+def split_sessions(corpus: Corpus, data: Path) -> list[Speaker]:
+    """The readers of the long recordings, once for each day on which they were recorded."""
+    sessions = defaultdict(list)
+    with open(data / "sessions.tsv", encoding="utf-8") as table:
+        for row in csv.DictReader(table, delimiter="\t"):
+            sessions[row["source"]].append(row["session"])
+    readers = [speaker for speaker in corpus.speakers if speaker.source == "librispeech-long"]
+    return [
+        replace(reader, clips=[clip for clip, own in zip(reader.clips, names, strict=True) if own == name])
+        for reader, names in zip(readers, sessions.values(), strict=True)
+        for name in dict.fromkeys(names)
+    ]

@@ -1,90 +1,110 @@
-// Runs the library's decoder on the simulated conversations, and writes what its two networks are asked, with the right
+// Runs the library's decoder on the simulated conversations, and writes what its networks are asked, with the right
 // answers. So they learn from the situations that the decoder really gets into.
-// Usage: rollouts.ts WORK_FOLDER ROUND CONVERSATIONS. In round 0 the right answers decide the merges.
-import { closeSync, openSync, writeSync } from 'node:fs';
-import type { Reporter } from '../src/method.js';
+// Usage: rollouts.ts WORK_FOLDER ROUND CONVERSATIONS. In round 0 there are no networks yet, and the truth decides.
+import { openSync, writeSync } from 'node:fs';
+import { type Reporter, speakerLabel } from '../src/method.js';
 import { createRandom } from '../src/models/random.js';
 import { ACTIVITY_INPUTS, ActivityFeatures } from '../src/neural/activity-features.js';
 import { type Decisions, learnedDecisions } from '../src/neural/decisions.js';
 import { Decoder } from '../src/neural/decoder.js';
 import { featureWriter } from '../src/neural/feature-table.js';
-import { WEIGHT } from '../src/neural/frame.js';
+import { FRAME_SECONDS, WEIGHT } from '../src/neural/frame.js';
 import { MERGE_FEATURES } from '../src/neural/merge-features.js';
 import type { Cluster } from '../src/neural/piece.js';
+import { gatherSwitchEvidence, SWITCH_FEATURES } from '../src/neural/switch-features.js';
 import { type Conversation, perturb, readConversations, stockVoices } from './conversation.js';
+import { changeFrames, comingVoice, mainVoice, NEAR, VoiceTally } from './truth.js';
 
-const LAGS = [Infinity, Infinity, Infinity, 22, 22, 10, 10, 4];
-/** A change counts as near within this many frames. */
-const NEAR = 6;
-const MAX_VOICES = 8;
-const NO_REPORTS: Reporter = { start() {}, stop() {}, overlap() {}, score() {}, settle() {} };
+const LAGS = [47, 22, 22, 22, 10, 10, 4];
+/** The shares of questions that are kept. Neighbouring frames ask much the same, and so do a live stream's revisions. */
+const KEPT = { activity: 0.12, liveMerge: 0.1 };
 
 const [work, round, count] = [process.argv[2], Number(process.argv[3]), Number(process.argv[4])];
 const random = createRandom(round + 1);
-const [mergeFile, activityFile] = ['merge', 'activity'].map((name) => openSync(`${work}/${name}-${round}.f32`, 'w'));
-const writeMergeFeatures = featureWriter(MERGE_FEATURES);
-const mergeRow = new Float32Array(Object.keys(MERGE_FEATURES).length + 2);
+const learned = round > 0 ? learnedDecisions() : undefined;
+const sure = (answer: boolean): number => (answer ? 5 : -5);
+
+/** Returns a function that writes one row: a network's inputs, then the answers. */
+function rowWriter(name: string, inputs: number): (fill: (row: Float32Array) => void, answers: (number | boolean)[]) => void {
+  const file = openSync(`${work}/${name}-${round}.f32`, 'w');
+  let row: Float32Array | undefined;
+  return (fill, answers) => {
+    row ??= new Float32Array(inputs + answers.length);
+    fill(row);
+    row.set(answers.map(Number), inputs);
+    writeSync(file, row);
+  };
+}
+
+const rows = {
+  merge: rowWriter('merge', Object.keys(MERGE_FEATURES).length),
+  activity: rowWriter('activity', ACTIVITY_INPUTS),
+  switch: rowWriter('switch', Object.keys(SWITCH_FEATURES).length),
+};
+const [writeMerge, writeSwitch] = [featureWriter(MERGE_FEATURES), featureWriter(SWITCH_FEATURES)];
 const activityFeatures = new ActivityFeatures();
-const activityRow = new Float32Array(ACTIVITY_INPUTS + 5);
 
-/** The bit of the voice that is heard most in a cluster, or 0 if it is hardly speech. */
-function mainVoice({ pieces }: Cluster, talkers: Uint8Array): number {
-  const weights = new Array<number>(MAX_VOICES).fill(0);
-  let total = 0;
-  for (const { start, end, sum } of pieces) {
-    total += sum[WEIGHT];
-    for (let index = start; index < end; index++) {
-      for (let voice = 0; talkers[index] >> voice; voice++) {
-        if ((talkers[index] >> voice) & 1) weights[voice] += sum[WEIGHT] / (end - start);
-      }
-    }
-  }
-  const most = Math.max(...weights);
-  return most > 0.4 * total ? 1 << weights.indexOf(most) : 0;
-}
-
-/** Marks the frames near which a voice comes in after another. */
-function nearChanges(talkers: Uint8Array): Uint8Array {
-  const near = new Uint8Array(talkers.length);
-  let last = 0;
-  talkers.forEach((now, index) => {
-    if (now && last && now !== last) near.fill(1, Math.max(0, index - NEAR), index + NEAR + 1);
-    last = now || last;
-  });
-  return near;
-}
-
-function recordingDecisions({ talkers }: Conversation, isLive: boolean): Decisions {
-  const near = nearChanges(talkers);
+function roll({ frames: heard, talkers }: Conversation, lag: number): void {
+  const changes = changeFrames(talkers);
+  const changeWithin = (from: number, to: number): boolean => changes.some((at) => at >= from && at <= to);
   const voices = new WeakMap<Cluster, number>();
-  const voiceOf = (cluster: Cluster): number => voices.get(cluster) ?? voices.set(cluster, mainVoice(cluster, talkers)).get(cluster)!;
-  return {
+  const voiceOf = (cluster: Cluster): number => {
+    if (!voices.has(cluster)) voices.set(cluster, mainVoice(cluster, talkers));
+    return voices.get(cluster) ?? 0;
+  };
+  // Whose voice each label has stood for so far, and whose the current turn began with.
+  const meanings = new Map<string, VoiceTally>();
+  let turn: { speaker: string; start: number; voice: number } | undefined;
+  const report: Reporter = {
+    start(time, speaker) {
+      const start = Math.round(time / FRAME_SECONDS);
+      if (speaker !== turn?.speaker) turn = { speaker, start, voice: comingVoice(talkers, start, NEAR) };
+      if (!meanings.has(speaker)) meanings.set(speaker, new VoiceTally());
+    },
+    score(time) {
+      const now = talkers[Math.round(time / FRAME_SECONDS)];
+      if (now && turn) meanings.get(turn.speaker)?.add(now);
+    },
+    stop() {},
+    overlap() {},
+    settle() {},
+  };
+  const decisions: Decisions = {
     merge(evidence) {
       const [smaller, larger] = [evidence.smaller, evidence.larger].map((cluster) => mainVoice(cluster, talkers));
       const isSame = smaller === 0 || smaller === larger;
-      // Live, much the same proposals come again and again.
-      if (!isLive || random() < 0.1) {
-        writeMergeFeatures(evidence, mergeRow);
-        // A mistake costs more when more speech depends on it.
-        const importance = (Math.min(evidence.smaller.sum[WEIGHT], 200) / 30) ** 0.5;
-        mergeRow.set([Number(isSame), importance], mergeRow.length - 2);
-        writeSync(mergeFile, mergeRow);
-      }
-      return round === 0 ? (isSame ? 5 : -5) : learnedDecisions().merge(evidence);
+      // A mistake costs more when more speech depends on it.
+      const importance = (Math.min(evidence.smaller.sum[WEIGHT], 500) / 30) ** 0.7;
+      if (lag === Infinity || random() < KEPT.liveMerge) rows.merge((row) => writeMerge(evidence, row), [isSame, importance]);
+      return learned?.merge(evidence) ?? sure(isSame);
     },
     activity(frames, path, index, rival) {
       const now = talkers[index];
-      if (random() < 0.25) {
-        activityFeatures.write(frames, path, index, rival, activityRow);
+      if (random() < KEPT.activity) {
         const [holderVoice, rivalVoice] = [path.holder(index), rival].map((i) => (i < 0 ? 0 : voiceOf(path.clusters[i])));
         const [holds, rivals] = [(now & holderVoice) > 0, (now & rivalVoice) > 0];
         const both = (now & (now - 1)) > 0 && holderVoice !== rivalVoice && (holds || rivals);
-        activityRow.set([now > 0, both, holds, near[index], holds !== rivals].map(Number), ACTIVITY_INPUTS);
-        writeSync(activityFile, activityRow);
+        const answers = [now > 0, both, holds, changeWithin(index - NEAR, index + NEAR), holds !== rivals];
+        rows.activity((row) => activityFeatures.write(frames, path, index, rival, row), answers);
       }
-      return { speech: now ? 9 : -9, overlap: -9, holder: 9, change: 0 };
+      return learned?.activity(frames, path, index, rival) ?? { speech: sure(now > 0), overlap: -5, holder: 0, change: 0 };
+    },
+    switch(question) {
+      const { index, path, label, challengerLabel } = question;
+      const coming = comingVoice(talkers, index, NEAR);
+      const isNews = coming !== 0 && (coming !== turn?.voice || turn.start < index - 2 * NEAR);
+      const due = isNews && changeWithin(Math.max(index - NEAR, (turn?.start ?? 0) + 1), index + NEAR / 2);
+      const meant = (some: number): number | undefined => meanings.get(speakerLabel(some))?.main;
+      const challenger = challengerLabel === undefined ? voiceOf(path.clusters[path.holder(index)]) : meant(challengerLabel);
+      const lasting = comingVoice(talkers, index, 3 * NEAR);
+      const wrong = lasting !== 0 && lasting !== meant(label) && lasting === challenger;
+      rows.switch((row) => writeSwitch(gatherSwitchEvidence(question), row), [due, wrong]);
+      return learned?.switch(question) ?? { due: sure(due), wrong: sure(wrong && random() < 0.1) };
     },
   };
+  const decoder = new Decoder({ lag, sensitivity: 0.35 + 0.4 * random(), minSpeakers: 1, maxSpeakers: Infinity, voices: [] }, report, decisions);
+  for (const frame of heard) decoder.push(frame);
+  decoder.end();
 }
 
 const stock = stockVoices(work);
@@ -92,10 +112,6 @@ let done = 0;
 for (const conversation of readConversations(work)) {
   if (done++ === count) break;
   perturb(conversation, stock, random);
-  const lag = LAGS[Math.floor(random() * LAGS.length)];
-  const options = { lag, sensitivity: 0.5, minSpeakers: 1, maxSpeakers: Infinity };
-  const decoder = new Decoder(options, NO_REPORTS, recordingDecisions(conversation, lag < Infinity));
-  for (const frame of conversation.frames) decoder.push(frame);
-  decoder.end();
+  roll(conversation, Infinity);
+  if (random() < 0.5) roll(conversation, LAGS[Math.floor(random() * LAGS.length)]);
 }
-[mergeFile, activityFile].forEach((file) => closeSync(file));

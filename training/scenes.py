@@ -38,6 +38,8 @@ class Script:
     interlude: float  # the chance of a long stretch without speech after a turn
     interlude_seconds: float = 6
     interjection: float = 0  # the chance that somebody says a word in the middle of a turn
+    interjection_db: float = -6  # the faintest that such a word can be
+    interjection_octaves: float = 0.4  # and the longest, as a power of two of seconds
     reply: float = 0  # the chance that somebody says a word in the pause after a turn
     evenness: float | None = None  # how equally often people speak, as a Dirichlet weight; by default they go round
 
@@ -124,7 +126,7 @@ def make_scene(rng: np.random.Generator, mixer: Mixer, voices: list[Voice], scri
         length = say(current, position, np.exp(rng.uniform(*np.log(script.turn_seconds))))
         if len(voices) > 1 and 60 < length < frames - position and rng.random() < script.interjection:
             at = position + int(rng.integers(10, length - 30))
-            say(somebody_but(current), at, 2 ** rng.uniform(-2, 0.4), rng.uniform(-6, 1))
+            say(somebody_but(current), at, 2 ** rng.uniform(-2, script.interjection_octaves), rng.uniform(script.interjection_db, 1))
         same_voice = len(voices) == 1 or rng.random() < script.stay
         position += max(length // 2, length + _gap(rng, script, same_voice))
         if len(voices) > 1 and same_voice and 10 < position < frames - 60 and rng.random() < script.reply:

@@ -1,4 +1,4 @@
-"""Trains the decoder's two networks on the decoder's own runs."""
+"""Trains the decoder's three networks on the decoder's own runs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,6 +30,11 @@ def activity_losses(logits: Tensor, answers: Tensor) -> Losses:
     }
 
 
+def switch_losses(logits: Tensor, answers: Tensor) -> Losses:
+    due, wrong = F.binary_cross_entropy_with_logits(logits, answers, reduction="none").mean(0)
+    return {"due": due, "wrong": wrong}
+
+
 @dataclass
 class Task:
     """A network, and the rows that rollouts.ts writes for it: its inputs, then `answers` more values."""
@@ -48,7 +53,7 @@ class Task:
         return torch.from_numpy(rows).view(-1, self.widths[0] + self.answers)
 
 
-TASKS = [Task("merge", [32, 64, 32, 1], 2, merge_losses), Task("activity", [80, 64, 48, 4], 5, activity_losses)]
+TASKS = [Task("merge", [32, 64, 32, 1], 2, merge_losses), Task("activity", [80, 64, 48, 4], 5, activity_losses), Task("switch", [40, 48, 32, 2], 2, switch_losses)]
 
 
 def train_decoder(work: Path, rounds: list[tuple[int, int]]) -> dict[str, nn.Sequential]:
@@ -66,6 +71,6 @@ def train_decoder(work: Path, rounds: list[tuple[int, int]]) -> dict[str, nn.Seq
 
             layers = [layer for layer in network if isinstance(layer, nn.Linear)]
             hidden = [layer.weight for layer in layers[:-1]]
-            train(network, hidden, losses_of, steps, 5e-3, 0.3, work / f"{task.name}-{index}.pt")
+            train(network, hidden, losses_of, steps, 5e-3, 0.1, work / f"{task.name}-{index}.pt")
             export_perceptron(task.name, layers)
     return networks

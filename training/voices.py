@@ -58,7 +58,7 @@ class Cast:
         return list(chosen.values())
 
 
-def _phrases(rng: np.random.Generator, speaker: Speaker) -> Iterator[Span]:
+def phrases(rng: np.random.Generator, speaker: Speaker) -> Iterator[Span]:
     while True:
         for clip in rng.permutation(len(speaker.clips)):
             yield from speaker.clips[clip]
@@ -69,7 +69,7 @@ def make_voice(rng: np.random.Generator, speaker: Speaker) -> Voice:
     formants = TRACT_RATIOS[tract] * rng.uniform(0.97, 1.03)
     pitch = formants * 2 ** rng.normal(0, 0.09)
     liveliness = rng.uniform(0, 0.6 if speaker.source in ALREADY_LIVELY else 1.3)
-    return Voice(speaker, speaker.index * len(TRACT_RATIOS) + tract, pitch, formants, liveliness, _phrases(rng, speaker))
+    return Voice(speaker, speaker.index * len(TRACT_RATIOS) + tract, pitch, formants, liveliness, phrases(rng, speaker))
 
 
 def make_channels(rng: np.random.Generator, mixer: Mixer, count: int, band: np.ndarray, coded: bool) -> list[Channel]:

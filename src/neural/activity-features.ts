@@ -2,7 +2,7 @@ import type { Path } from './alignment.js';
 import { type FeatureTable, featureWriter } from './feature-table.js';
 import { cosine, LEVEL, logOdds, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import type { FrameLog } from './frame-log.js';
-import { FRAME_COUNT, FRAME_NORMS } from './piece.js';
+import { FRAME_COUNT, FRAME_NORMS, OVERLAP_LOG_ODDS } from './piece.js';
 
 /** The frames on each side of a frame that the activity network sees, at most. */
 export const CONTEXT = 12;
@@ -55,10 +55,10 @@ export const SPEAKER_FEATURES: FeatureTable<Contest> = {
   rivalWeight: (contest) => amount(contest, contest.rival),
   similarity: ({ path, holder, rival }) => (rival < 0 ? 0 : 2 * cosine(path.clusters[holder].sum, path.clusters[rival].sum)),
   holderOverlap: ({ path, holder }) => logOdds(path.clusters[holder].sum[OVERLAP] / path.clusters[holder].sum[FRAME_COUNT]) + 3,
+  holderCleanness: ({ path, holder }) => path.clusters[holder].sum[OVERLAP_LOG_ODDS] / path.clusters[holder].sum[FRAME_COUNT] + 4,
   holderAgreement: (contest) => agreement(contest, contest.holder),
   rivalAgreement: (contest) => agreement(contest, contest.rival),
-  holderShare: ({ path, holder }) => path.clusters[holder].sum[FRAME_NORMS] / path.clusters[holder].sum[FRAME_COUNT] / path.typicalNorm,
-  hasRival: ({ rival }) => (rival < 0 ? 0 : 1),
+  speakers: ({ path }) => Math.min(4, path.clusters.length) - 2,
 };
 
 export const ACTIVITY_INPUTS = 80;

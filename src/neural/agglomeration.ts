@@ -109,7 +109,7 @@ export class Agglomeration {
     this.lastLosses[kept] = this.loss(i, j);
     const { pieces, sum } = clusters[kept];
     // A cluster of one piece borrows that piece's sum.
-    if (pieces.length === 1) clusters[kept] = { pieces, sum: sum.slice() };
+    if (pieces.length === 1) clusters[kept] = { pieces, sum: sum.slice(), mergeLogOdds: -Infinity };
     accumulate(clusters[kept].sum, clusters[absorbed].sum);
     for (const piece of clusters[absorbed].pieces) pieces.push(piece);
     for (let piece = 0; piece < size; piece++) {

@@ -7,8 +7,9 @@ import { SETTINGS } from './settings.js';
 const PLAINLY_DIFFERENT = { cosine: 0.3, loss: 20 };
 
 export interface ClusteringRules {
-  /** Above 0, a merge is accepted. */
-  readonly mergeMargin: (evidence: MergeEvidence) => number;
+  /** The log-odds that two clusters are one speaker, and those above which they are merged. */
+  readonly judge: (evidence: MergeEvidence) => number;
+  readonly threshold: (evidence: MergeEvidence) => number;
   readonly fewest: number;
   readonly most: number;
 }
@@ -28,7 +29,14 @@ function forcedPair(state: Agglomeration, margin: (i: number, j: number) => numb
  */
 export function clusterPieces(remembered: readonly Piece[], recent: readonly Piece[], rules: ClusteringRules): Cluster[] {
   const state = new Agglomeration([...remembered, ...recent]);
-  const margin = (i: number, j: number): number => rules.mergeMargin(gatherEvidence(state, i, j, remembered.length));
+  const asked = new Map<number, number>();
+  const pairKey = (i: number, j: number): number => Math.min(i, j) * state.pieces.length + Math.max(i, j);
+  const margin = (i: number, j: number): number => {
+    const evidence = gatherEvidence(state, i, j, remembered.length);
+    const logOdds = rules.judge(evidence);
+    asked.set(pairKey(i, j), logOdds);
+    return logOdds - rules.threshold(evidence);
+  };
   const accepts = (i: number, j: number): boolean => {
     const loss = state.loss(i, j);
     if (loss > PLAINLY_DIFFERENT.loss && state.cosine(i, j) < PLAINLY_DIFFERENT.cosine) return false;
@@ -41,5 +49,10 @@ export function clusterPieces(remembered: readonly Piece[], recent: readonly Pie
     else if (accepts(pair[0], pair[1])) state.merge(pair[0], pair[1]);
     else state.refuse(pair[0], pair[1]);
   }
-  return state.left.map((index) => state.clusters[index]);
+  return state.left.map((index) => {
+    const cluster = state.clusters[index];
+    const nearest = state.nearest(index);
+    cluster.mergeLogOdds = asked.get(pairKey(index, nearest)) ?? -Infinity;
+    return cluster;
+  });
 }

@@ -4,7 +4,7 @@ import type { Path } from './alignment.js';
 import type { Decisions } from './decisions.js';
 import type { FrameLog } from './frame-log.js';
 import { matchLabels } from './labels.js';
-import { type Cluster, isVoiced, type Piece } from './piece.js';
+import { type Cluster, type Piece } from './piece.js';
 import { SegmentReporter } from './segment-reporter.js';
 import { SETTINGS } from './settings.js';
 
@@ -18,7 +18,11 @@ export class Committer {
   /** The label of each of the latest frames in which somebody spoke, or -1. */
   private readonly history: number[] = [];
   private labels = new Map<Cluster, number>();
-  private lastSwap = -9;
+  private readonly records: number[] = [];
+  private switches = 1;
+  private spoken = 50;
+  private turnFrames = 0;
+  private spokenUntil = 0;
   private current = -1;
   /** For how many spoken frames the view has disagreed with the current label. */
   private disagreement = 0;
@@ -27,6 +31,7 @@ export class Committer {
     private readonly frames: FrameLog,
     private readonly decisions: Decisions,
     report: Reporter,
+    private readonly caution: number,
   ) {
     this.segments = new SegmentReporter(report);
   }
@@ -70,36 +75,42 @@ export class Committer {
   }
 
   private commitFrame(index: number, path: Path): number {
-    let rival = findRival(path, index);
-    const activity = this.decisions.activity(this.frames, path, index, rival);
+    const { frames, labels } = this;
+    const rival = findRival(path, index);
+    const activity = this.decisions.activity(frames, path, index, rival);
     if (activity.speech < SETTINGS.speechLogOdds) {
       this.segments.push(index, undefined, undefined, activity.change);
       return -1;
     }
-    let floor = path.holder(index);
-    const swapped = rival >= 0 && activity.holder < -SETTINGS.override;
-    if (swapped) [floor, rival] = [rival, floor];
-    const holder = path.clusters[floor];
-    const agrees = this.labels.get(holder) === this.current;
-    this.disagreement = agrees ? 0 : this.disagreement + 1;
-    if (!agrees && (this.current < 0 || swapped || this.lastSwap > index - 4 || this.isTimely(index, path) || this.disagreement > SETTINGS.persistence)) {
-      this.current = this.labelOf(holder);
-      this.disagreement = 0;
+    const holder = path.clusters[path.holder(index)];
+    const challengerLabel = labels.get(holder);
+    let confidence = activity.change;
+    if (this.current < 0) this.current = this.labelOf(holder);
+    else if (challengerLabel === this.current) this.disagreement = 0;
+    else {
+      const { current: label, turnFrames, disagreement } = this;
+      const incumbent = path.clusters.findIndex((cluster) => labels.get(cluster) === label);
+      const pause = index - this.spokenUntil;
+      const { due, wrong } = this.decisions.switch({ frames, path, index, activity, label, incumbent, challengerLabel, pause, turnFrames, disagreement, challengerRecord: challengerLabel === undefined ? 0 : (this.records[challengerLabel] ?? 0), incumbentRecord: this.records[label] ?? 0, switchRate: this.switches / this.spoken });
+      const caution = this.caution + (challengerLabel === undefined ? SETTINGS.newLabelLogOdds : 0);
+      this.disagreement++;
+      if (due > SETTINGS.dueLogOdds + caution || wrong > SETTINGS.wrongLogOdds + caution) {
+        this.current = this.labelOf(holder);
+        this.disagreement = this.turnFrames = 0;
+        confidence = due;
+        this.records[this.current] = 0.75 * (this.records[this.current] ?? 0) + 0.25 * due;
+        this.switches++;
+      }
     }
-    if (swapped) this.lastSwap = index;
+    this.turnFrames++;
+    this.switches *= 0.998;
+    this.spoken = 0.998 * this.spoken + 1;
+    this.spokenUntil = index + 1;
     const isOverlap = rival >= 0 && activity.overlap > SETTINGS.overlapLogOdds;
-    const second = isOverlap ? this.labels.get(path.clusters[rival]) : undefined;
-    this.segments.push(index, speakerLabel(this.current), second === undefined ? undefined : speakerLabel(second), activity.change);
+    const other = labels.get(holder) === this.current ? path.clusters[rival] : holder;
+    const second = isOverlap ? (SETTINGS.emit ? this.labelOf(other) : labels.get(other)) : undefined;
+    this.segments.push(index, speakerLabel(this.current), second === undefined ? undefined : speakerLabel(second), confidence);
     return this.current;
-  }
-
-  /** Whether the turn that the path has at `index` began so lately that a change reported now is still on time. */
-  private isTimely(index: number, path: Path): boolean {
-    for (let at = index - 1, voiced = 0; at >= path.start && voiced <= SETTINGS.timely; at--) {
-      if (path.changesAt(at, index)) return true;
-      if (isVoiced(this.frames, at)) voiced++;
-    }
-    return false;
   }
 
   /** A newcomer gets the first label that nobody holds, so one that was given by mistake is used again. */

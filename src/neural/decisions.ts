@@ -7,6 +7,8 @@ import type { MergeEvidence } from './merge-evidence.js';
 import { MERGE_FEATURES } from './merge-features.js';
 import { MERGE_LAYERS, MERGE_WEIGHTS } from './merge.generated.js';
 import { Network } from './network.js';
+import { gatherSwitchEvidence, SWITCH_FEATURES, type SwitchQuestion } from './switch-features.js';
+import { SWITCH_LAYERS, SWITCH_WEIGHTS } from './switch.generated.js';
 
 /** What is decided about one frame, as log-odds. */
 export interface Activity {
@@ -20,11 +22,20 @@ export interface Activity {
   readonly change: number;
 }
 
+/** What is decided when the path's speaker is not the one who was committed last, as log-odds. */
+export interface Switch {
+  /** That the speaker has just changed, and that this has not been reported yet. */
+  readonly due: number;
+  /** That the last label is wrong for the speech to come, and the path's speaker right. */
+  readonly wrong: number;
+}
+
 /** The decoder's learned decisions. Training and tests put others in their place. */
 export interface Decisions {
   /** The log-odds that two clusters are one speaker. */
   merge(evidence: MergeEvidence): number;
   activity(frames: FrameLog, path: Path, index: number, rival: number): Activity;
+  switch(question: SwitchQuestion): Switch;
 }
 
 let shared: Decisions | undefined;
@@ -36,6 +47,8 @@ export function learnedDecisions(): Decisions {
   const writeMergeFeatures = featureWriter(MERGE_FEATURES);
   const activityNetwork = new Network(ACTIVITY_LAYERS, ACTIVITY_WEIGHTS);
   const activityFeatures = new ActivityFeatures();
+  const switchNetwork = new Network(SWITCH_LAYERS, SWITCH_WEIGHTS);
+  const writeSwitchFeatures = featureWriter(SWITCH_FEATURES);
   return (shared = {
     merge(evidence) {
       writeMergeFeatures(evidence, mergeNetwork.inputs[0]);
@@ -47,6 +60,11 @@ export function learnedDecisions(): Decisions {
       activityNetwork.run();
       const output = activityNetwork.outputs[0];
       return { speech: output[0], overlap: output[1], holder: output[2], change: output[3] };
+    },
+    switch(question) {
+      writeSwitchFeatures(gatherSwitchEvidence(question), switchNetwork.inputs[0]);
+      switchNetwork.run();
+      return { due: switchNetwork.outputs[0][0], wrong: switchNetwork.outputs[0][1] };
     },
   });
 }

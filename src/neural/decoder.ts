@@ -36,14 +36,14 @@ export class Decoder {
     this.costScale = 8 ** (0.5 - sensitivity);
     const bias = 4 * (0.5 - sensitivity) + (lag === Infinity ? SETTINGS.mergeLogOdds : SETTINGS.liveMerge);
     this.tracker = new SpeakerTracker(this.frames, {
-      mergeMargin: (evidence) =>
-        decisions.merge(evidence) + bias + (lag < Infinity && !evidence.smaller.pieces.some((p) => p.label !== undefined) ? SETTINGS.newLabelLogOdds : 0),
+      judge: (evidence) => decisions.merge(evidence),
+      threshold: () => -bias,
       costScale: this.costScale,
       minSpeakers,
       maxSpeakers,
       capacity: lag === Infinity ? Infinity : MAX_SPEAKERS,
     });
-    this.committer = new Committer(this.frames, decisions, report);
+    this.committer = new Committer(this.frames, decisions, report, 4 * (0.5 - sensitivity));
   }
 
   push(frame: Float32Array): void {

@@ -51,3 +51,8 @@ export function accumulate(sum: Float32Array, values: Float32Array): void {
 export function logOdds(probability: number): number {
   return Math.log((probability + 1e-3) / (1.001 - probability));
 }
+
+/** The mean logarithm of the power in a sum of frames. */
+export function meanLevel(sum: Float32Array): number {
+  return sum[LEVEL] / (sum[WEIGHT] + 1e-9);
+}

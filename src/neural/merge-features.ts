@@ -1,15 +1,12 @@
+import { amount, closeness } from './feature-scales.js';
 import type { FeatureTable } from './feature-table.js';
-import { cosine, LEVEL, norm, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from './frame.js';
+import { cosine, meanLevel, norm, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from './frame.js';
 import type { MergeEvidence } from './merge-evidence.js';
 import { type Cluster, FRAME_COUNT, FRAME_NORMS, PIECE_COUNT, PIECE_NORMS } from './piece.js';
 
-/** An amount stops counting at `most`, past which the training conversations hold few. */
-const amount = (value: number, most: number): number => Math.log(1 + Math.min(value, most)) / 2 - 1;
-/** Spreads out the cosines near 1, where the decisions lie. */
-const closeness = (cosine: number): number => -Math.log(1.03 - Math.min(1, cosine)) - 1;
 const agreement = ({ sum }: Cluster, norms: number): number => closeness(norm(sum) / (sum[norms] + 1e-6));
 const perFrame = ({ sum }: Cluster, field: number): number => sum[field] / sum[FRAME_COUNT];
-const level = ({ sum }: Cluster): number => sum[LEVEL] / (sum[WEIGHT] + 1e-9);
+const level = ({ sum }: Cluster): number => meanLevel(sum);
 const lossRatio = (inner: number, outer: number): number => Math.max(-3, Math.log((inner + 0.3) / (outer + 0.3))) + 1;
 
 /** The inputs of the merge network, each scaled to about unit size. */
@@ -18,16 +15,16 @@ export const MERGE_FEATURES: FeatureTable<MergeEvidence> = {
   voiceprintSimilarity: ({ smaller, larger }) => closeness(cosine(smaller.sum, larger.sum, VOICEPRINT)),
   runnerUpToSmaller: ({ runnerUpToSmaller }) => closeness(runnerUpToSmaller),
   runnerUpToLarger: ({ runnerUpToLarger }) => closeness(runnerUpToLarger),
-  loss: ({ loss }) => amount(loss, 100),
+  loss: ({ loss }) => amount(loss, 60),
   smallerLoss: ({ smallerLoss, loss }) => lossRatio(smallerLoss, loss),
   largerLoss: ({ largerLoss, loss }) => lossRatio(largerLoss, loss),
   separation: ({ separation }) => Math.log(separation + 0.1) / 2 - 1,
 
-  smallerWeight: ({ smaller }) => amount(smaller.sum[WEIGHT], 500),
-  largerWeight: ({ larger }) => amount(larger.sum[WEIGHT], 800),
-  runnerUpWeight: ({ runnerUp }) => amount(runnerUp ? runnerUp.sum[WEIGHT] : 0, 500),
-  totalWeight: ({ totalWeight }) => amount(totalWeight, 1500) - 1,
-  smallerPieces: ({ smaller }) => amount(smaller.sum[PIECE_COUNT], 60),
+  smallerWeight: ({ smaller }) => amount(smaller.sum[WEIGHT], 400),
+  largerWeight: ({ larger }) => amount(larger.sum[WEIGHT], 600),
+  runnerUpWeight: ({ runnerUp }) => amount(runnerUp ? runnerUp.sum[WEIGHT] : 0, 300),
+  totalWeight: ({ totalWeight }) => amount(totalWeight, 800) - 1,
+  smallerPieces: ({ smaller }) => amount(smaller.sum[PIECE_COUNT], 20),
   smallerFrameAgreement: ({ smaller }) => agreement(smaller, FRAME_NORMS),
   largerFrameAgreement: ({ larger }) => agreement(larger, FRAME_NORMS),
   smallerPieceAgreement: ({ smaller }) => agreement(smaller, PIECE_NORMS) - 1,

@@ -1,8 +1,8 @@
-import { accumulate, FRAME_SIZE, logOdds, norm, ONSET, SPEECH } from './frame.js';
+import { accumulate, FRAME_SIZE, logOdds, norm, ONSET, OVERLAP, SPEECH } from './frame.js';
 import type { FrameLog } from './frame-log.js';
 import { SETTINGS } from './settings.js';
 
-// A piece's sum is the sum of its frames, followed by four more totals. Sums of pieces have the same layout.
+// A piece's sum is the sum of its frames, followed by five more totals. Sums of pieces have the same layout.
 /** The number of frames. */
 export const FRAME_COUNT = FRAME_SIZE;
 /** The total length of the frames' embeddings, which exceeds the length of their sum by how much they disagree. */
@@ -10,7 +10,9 @@ export const FRAME_NORMS = FRAME_SIZE + 1;
 /** The same two for the pieces that were summed. */
 export const PIECE_COUNT = FRAME_SIZE + 2;
 export const PIECE_NORMS = FRAME_SIZE + 3;
-export const SUM_SIZE = FRAME_SIZE + 4;
+/** The total log-odds of overlap. Its mean shows how clean the speech usually is. */
+export const OVERLAP_LOG_ODDS = FRAME_SIZE + 4;
+export const SUM_SIZE = FRAME_SIZE + 5;
 
 /** Some speech that is taken to be one person's. In the speaker memory, several pieces are joined into one. */
 export interface Piece {
@@ -35,6 +37,8 @@ export interface Piece {
 export interface Cluster {
   readonly pieces: Piece[];
   readonly sum: Float32Array;
+  /** The log-odds of the likeliest merge with another cluster, which was refused. */
+  mergeLogOdds: number;
 }
 
 /** Whether a frame takes part in clustering. What is reported as speech is decided later, with more context. */
@@ -47,6 +51,7 @@ export function createPiece(frames: FrameLog, start: number, end: number): Piece
   for (let index = start; index < end; index++) {
     frames.addTo(index, sum);
     sum[FRAME_NORMS] += frames.norm(index);
+    sum[OVERLAP_LOG_ODDS] += logOdds(frames.value(index, OVERLAP));
   }
   sum[FRAME_COUNT] = end - start;
   sum[PIECE_COUNT] = 1;
@@ -66,8 +71,8 @@ export function typicalNorm(parts: readonly { sum: Float32Array }[]): number {
 }
 
 export function createCluster(pieces: Piece[]): Cluster {
-  if (pieces.length === 1) return { pieces, sum: pieces[0].sum };
+  if (pieces.length === 1) return { pieces, sum: pieces[0].sum, mergeLogOdds: -Infinity };
   const sum = new Float32Array(SUM_SIZE);
   for (const piece of pieces) accumulate(sum, piece.sum);
-  return { pieces, sum };
+  return { pieces, sum, mergeLogOdds: -Infinity };
 }

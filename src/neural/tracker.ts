@@ -7,8 +7,8 @@ import { splitIntoPieces } from './segmentation.js';
 import { SpeakerMemory } from './speaker-memory.js';
 
 export interface TrackerOptions {
-  /** Above 0, the two clusters of a proposal are merged. */
-  readonly mergeMargin: (evidence: MergeEvidence) => number;
+  readonly judge: (evidence: MergeEvidence) => number;
+  readonly threshold: (evidence: MergeEvidence) => number;
   /** Multiplies the cost of a change. */
   readonly costScale: number;
   readonly minSpeakers: number;
@@ -52,11 +52,11 @@ export class SpeakerTracker {
   /** Clusters the window's pieces together with the remembered ones, and aligns the window, up to `end`, to the result. */
   revise(end: number): void {
     const { frames, pieces } = this;
-    const { mergeMargin, costScale, minSpeakers, maxSpeakers } = this.options;
+    const { judge, threshold, costScale, minSpeakers, maxSpeakers } = this.options;
     const { recalled, dormant } = this.memory.recall(pieces);
     this.dormant = dormant;
     this.active = clusterPieces(recalled.flatMap((speaker) => speaker.pieces), pieces, {
-      mergeMargin,
+      judge, threshold,
       fewest: minSpeakers - dormant.length,
       most: Math.min(MAX_PATH_CLUSTERS, maxSpeakers - dormant.length),
     });

@@ -1,0 +1,9 @@
+/** An amount on a scale of about unit size. It stops counting at `most`, past which the training data holds few. */
+export function amount(value: number, most: number): number {
+  return Math.log(1 + Math.min(value, most)) / 2 - 1;
+}
+
+/** A cosine on a scale that spreads out the values near 1, where the decisions lie. */
+export function closeness(cosine: number): number {
+  return -Math.log(1.03 - Math.min(1, cosine)) - 1;
+}
