@@ -1,12 +1,29 @@
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Segment } from '../events.js';
-import { hasAudioName, isFolder, listFiles, stem } from '../node/folders.js';
-import { type Contents, listContents, pairLabels, readLabels } from '../node/labelled.js';
+import { type FolderScan, isFolder, scanFolder, stem } from '../node/folders.js';
+import { type Contents, hasLabelName, pairLabels, pickLabels, readLabels } from '../node/labelled.js';
 import { type AudioStream, openAudio } from '../node/open-audio.js';
-import { about, attempt, warn } from './messages.js';
+import { about, attempt, complain, warn } from './messages.js';
+
+/** How many files a message lists. */
+const MAX_NAMED = 10;
 
 function withoutRepeats(paths: readonly string[]): string[] {
   return [...new Map(paths.map((path) => [resolve(path), path])).values()];
+}
+
+/** Scans a folder, and tells of what cannot be read and of what may be a recording but was left out. */
+async function scanAndReport(folder: string): Promise<FolderScan> {
+  const scan = await scanFolder(folder);
+  for (const { path, error } of scan.failures) complain(error, path);
+  const { unknown } = scan;
+  if (unknown.length > 0) {
+    const more = unknown.length > MAX_NAMED ? ` and ${unknown.length - MAX_NAMED} more` : '';
+    const names = unknown.slice(0, MAX_NAMED).join(', ') + more;
+    warn(folder, `left out for lack of an audio or video extension: ${names}; to read one, name it on its own`);
+  }
+  return scan;
 }
 
 /** The files named, with each folder replaced by the recordings under it. A bad folder is reported. */
@@ -14,12 +31,20 @@ export async function findRecordings(paths: readonly string[]): Promise<string[]
   const groups: string[][] = [];
   for (const path of paths) {
     await attempt(path, async () => {
-      const files = (await isFolder(path)) ? (await listFiles(path)).filter(hasAudioName) : [path];
+      const files = (await isFolder(path)) ? (await scanAndReport(path)).recordings : [path];
       if (files.length === 0) throw new Error('no file in this folder has the extension of a recording');
       groups.push(files);
     });
   }
   return withoutRepeats(groups.flat());
+}
+
+async function listContents(path: string): Promise<Contents> {
+  if ((await stat(path)).isDirectory()) {
+    const { recordings, documents } = await scanAndReport(path);
+    return { audio: recordings, labels: pickLabels(documents) };
+  }
+  return hasLabelName(path) ? { audio: [], labels: [path] } : { audio: [path], labels: [] };
 }
 
 /** What lies at each path. */

@@ -42,6 +42,12 @@ export function channelOption(): Option {
   return new Option('--channel <n>', description).argParser(integerFrom(1, MAX_CHANNELS));
 }
 
+/** The `--overwrite` option. */
+export function overwriteOption(): Option {
+  return new Option('--overwrite', 'replace an output file that exists with other content');
+}
+
+/** The `--jobs` option. */
 export function jobsOption(): Option {
   return new Option('-j, --jobs <n>', 'files to work on at once (default: one a core)').argParser(integerFrom(1, 256));
 }

@@ -12,6 +12,7 @@ import {
   integerFrom,
   jobsOption,
   numberFrom,
+  overwriteOption,
   sensitivityOption,
 } from './options.js';
 
@@ -46,6 +47,7 @@ export function createProgram(worker: string): Command {
     .addOption(sensitivityOption())
     .addOption(formatOption(Object.keys(OUTPUT_EXTENSIONS)).default('text'))
     .option('-o, --out <folder>', 'write a file for each recording into this folder')
+    .addOption(overwriteOption())
     .option('--reference <file>', 'svg: true labels to draw, as RTTM or Audacity labels')
     .addOption(jobsOption())
     .addOption(new Option('--raw <encoding>', 'the input is bare samples, with no header').choices(PCM_FORMATS))
@@ -64,6 +66,7 @@ export function createProgram(worker: string): Command {
     .addOption(sensitivityOption())
     .addOption(formatOption(['srt', 'vtt', 'json', 'text'], "what to write (default: the transcript's format)"))
     .option('-o, --out <file>', 'write here, not to standard output')
+    .addOption(overwriteOption())
     .action(async (audio, transcript, flags) => (await import('./commands/label.js')).label(audio, transcript, flags));
 
   program
@@ -75,6 +78,7 @@ export function createProgram(worker: string): Command {
     .option('--end <seconds>', 'use the audio up to this time', numberFrom(0, 1e8))
     .addOption(channelOption())
     .option('-o, --out <file>', 'write here, not to standard output')
+    .addOption(overwriteOption())
     .action(async (audio, flags) => (await import('./commands/enroll.js')).enroll(audio, flags));
 
   addMatchOptions(addMethodOptions(program.command('evaluate')))
@@ -98,6 +102,7 @@ export function createProgram(worker: string): Command {
     .option('--seed <n>', 'for the random start (default: 1)', integerFrom(0, 2 ** 32 - 1))
     .addOption(channelOption())
     .option('-o, --out <file>', 'write here, not to standard output')
+    .addOption(overwriteOption())
     .action(async (paths, flags) => (await import('./commands/train-ubm.js')).trainUbm(paths, flags));
 
   return program;

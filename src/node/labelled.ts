@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Segment } from '../events.js';
 import { parseLabels } from '../formats/by-name.js';
 import { MAX_TEXT_LENGTH } from '../formats/reading.js';
-import { extension, hasAudioName, listFiles, stem } from './folders.js';
+import { extension, stem } from './folders.js';
 import { readTextFile } from './text-file.js';
 
 /** RTTM, then Audacity's labels: the order in which they are preferred. */
@@ -26,17 +25,18 @@ export interface Contents {
 const rank = (path: string): number => LABEL_EXTENSIONS.indexOf(extension(path));
 const placeOf = (path: string): string => resolve(dirname(path), stem(path)).normalize();
 
-/** Lists a folder, or says what a file is. Of label files that differ only in extension, the preferred one is kept. */
-export async function listContents(path: string): Promise<Contents> {
-  if (!(await stat(path)).isDirectory()) {
-    return rank(path) < 0 ? { audio: [path], labels: [] } : { audio: [], labels: [path] };
-  }
-  const files = await listFiles(path);
-  return { audio: files.filter(hasAudioName), labels: [...byPlace(files).values()].sort() };
+/** Whether a file is named as one of labels is. */
+export function hasLabelName(path: string): boolean {
+  return rank(path) >= 0;
+}
+
+/** The label files among `files`. Of those that differ only in extension, the preferred one is kept. */
+export function pickLabels(files: readonly string[]): string[] {
+  return [...byPlace(files).values()].sort();
 }
 
 function byPlace(files: readonly string[]): Map<string, string> {
-  const labels = files.filter((file) => rank(file) >= 0).sort((a, b) => rank(b) - rank(a));
+  const labels = files.filter(hasLabelName).sort((a, b) => rank(b) - rank(a));
   return new Map(labels.map((file) => [placeOf(file), file]));
 }
 
@@ -58,7 +58,10 @@ export function pairLabels({ audio, labels }: Contents): LabelledFile[] {
     const elsewhere = named.get(stem(path).normalize())?.filter((file) => !claimed.has(placeOf(file)));
     const beside = LABEL_EXTENSIONS.map((ending) => join(dirname(path), `${stem(path)}.${ending}`));
     const listed = placed.get(placeOf(path)) ?? (elsewhere?.length === 1 ? elsewhere[0] : undefined);
-    return { audio: path, labels: listed ?? beside.find((file) => existsSync(file)) };
+    return {
+      audio: path,
+      labels: listed ?? beside.find((file) => statSync(file, { throwIfNoEntry: false })?.isFile()),
+    };
   });
 }
 

@@ -136,7 +136,7 @@ describe.skipIf(process.platform !== 'linux')('under limits of the system', () =
   it('leaves the old output whole when the new one cannot be written', () => {
     mkdirSync(scratch.path('full'));
     scratch.write('full/one.svg', 'old');
-    const { status, stderr } = limited('-f 1', ['one.wav', '-f', 'svg', '-o', 'full']);
+    const { status, stderr } = limited('-f 1', ['one.wav', '-f', 'svg', '-o', 'full', '--overwrite']);
     expect([status, stderr]).toEqual([1, expect.stringContaining('cannot write full/one.svg')]);
     expect([readdirSync(scratch.path('full')), text('full/one.svg')]).toEqual([['one.svg'], 'old']);
   });

@@ -10,12 +10,11 @@ import type { JobSettings } from '../job.js';
 import { about, complain, print, UsageError } from '../messages.js';
 import { methodFiles, type MethodFlags, toRecipe } from '../method.js';
 import type { ChannelFlags } from '../options.js';
-import { prepareFolder, protectInputs, writeAtomically } from '../output.js';
+import { type OutputFlags, prepareOutputs, writeOutput } from '../output.js';
 import { analyseStandardInput, LIVE_FORMATS, printLive } from './live.js';
 
-interface DetectFlags extends MethodFlags, ChannelFlags {
+interface DetectFlags extends MethodFlags, ChannelFlags, OutputFlags {
   format: OutputFormat;
-  out?: string;
   reference?: string;
   jobs?: number;
   raw?: PcmFormat;
@@ -52,7 +51,7 @@ function checkNamesDiffer(files: readonly string[], nameOf: (file: string) => st
 
 /** Finds the changes in recordings, or in standard input. */
 export async function detect(paths: string[], flags: DetectFlags, worker: string): Promise<void> {
-  const { format, out, channel, jobs, rate, channels, reference: referencePath } = flags;
+  const { format, out, overwrite, channel, jobs, rate, channels, reference: referencePath } = flags;
   const files = await findRecordings(paths);
   checkUsage(files, flags);
   if (files.length === 0) return;
@@ -69,8 +68,8 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
   if (out !== undefined) {
     // Many file systems ignore case, and how accents are composed.
     checkNamesDiffer(files, (file) => stem(file).normalize().toLowerCase(), 'output file');
-    protectInputs(outputs, [...files, ...methodFiles(flags), referencePath ?? '']);
-    await prepareFolder(out);
+    const inputs = [...files, ...methodFiles(flags), referencePath ?? ''];
+    await prepareOutputs(outputs, { inputs, overwrite, isCostly: isLive });
   } else if (format === 'rttm') checkNamesDiffer(files, (file) => stem(file).replace(/\s/g, '_'), 'name in the RTTM');
 
   // The shape of the output follows from what was asked for, not from how many recordings a folder held.
@@ -81,7 +80,7 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
   for await (const { detection, context, index } of results) {
     const file = files[index];
     const text = formatDetection(detection, format, { ...context, recording: names[index], reference });
-    if (out !== undefined) await writeAtomically(outputs[index], text).catch((error) => complain(error, file));
+    if (out !== undefined) await writeOutput(outputs[index], text, overwrite).catch(complain);
     else if (!isList || format === 'rttm') print(text);
     else if (format === 'json') print(`${printed++ ? ',' : ''}\n${JSON.stringify({ file, ...detection })}`);
     else print(`${printed++ ? '\n' : ''}${toOneLine(file)}\n${text}`);

@@ -4,13 +4,12 @@ import { joinChunks } from '../../signal/samples.js';
 import { openNamed } from '../inputs.js';
 import { about, UsageError } from '../messages.js';
 import type { ChannelFlags } from '../options.js';
-import { openOutput } from '../output.js';
+import { openOutput, type OutputFlags } from '../output.js';
 
-interface EnrollFlags extends ChannelFlags {
+interface EnrollFlags extends ChannelFlags, OutputFlags {
   name?: string;
   start: number;
   end?: number;
-  out?: string;
 }
 
 /** The audio is held in memory, and a profile gains nothing from more. */
@@ -20,7 +19,7 @@ const MAX_SECONDS = 600;
 export async function enroll(file: string, flags: EnrollFlags): Promise<void> {
   const { name = stem(file), start, end = Infinity } = flags;
   if (end <= start) throw new UsageError('--end must be later than --start');
-  const write = await openOutput(flags.out, `${stem(file)}.voice.json`, [file]);
+  const write = await openOutput(flags, `${stem(file)}.voice.json`, { inputs: [file] });
   const { sampleRate, audio } = await openNamed(file, flags.channel);
   const [first, last] = [start, end].map((seconds) => Math.round(seconds * sampleRate));
   const chunks: Float32Array[] = [];

@@ -13,11 +13,10 @@ import { analyseFiles } from '../batch.js';
 import { about, UsageError, warn } from '../messages.js';
 import { methodFiles, type MethodFlags, toRecipe } from '../method.js';
 import type { ChannelFlags } from '../options.js';
-import { openOutput } from '../output.js';
+import { openOutput, type OutputFlags } from '../output.js';
 
-interface LabelFlags extends MethodFlags, ChannelFlags {
+interface LabelFlags extends MethodFlags, ChannelFlags, OutputFlags {
   format?: TranscriptFormat | 'text';
-  out?: string;
 }
 
 const READABLE = ['srt', 'vtt', 'json'] as const;
@@ -37,7 +36,7 @@ export async function label(audio: string, transcript: string, flags: LabelFlags
   );
   if (cues.length === 0) warn(transcript, 'it holds no text');
   const name = `${stem(transcript)}.${OUTPUT_EXTENSIONS[format]}`;
-  const write = await openOutput(flags.out, name, [audio, transcript, ...methodFiles(flags)]);
+  const write = await openOutput(flags, name, { inputs: [audio, transcript, ...methodFiles(flags)] });
   for await (const { detection, context } of analyseFiles([audio], { recipe, channel: flags.channel })) {
     if (cues.some(({ start }) => start > context.duration)) {
       warn(

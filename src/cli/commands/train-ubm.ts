@@ -4,14 +4,13 @@ import { Resampler } from '../../signal/resampler.js';
 import { findRecordings, openNamed } from '../inputs.js';
 import { clearLine, complain } from '../messages.js';
 import type { ChannelFlags } from '../options.js';
-import { openOutput } from '../output.js';
+import { openOutput, type OutputFlags } from '../output.js';
 import { minutesHeard, progressLine } from '../progress.js';
 
-interface TrainFlags extends ChannelFlags {
+interface TrainFlags extends ChannelFlags, OutputFlags {
   components?: number;
   iterations?: number;
   seed?: number;
-  out?: string;
 }
 
 /** A bad file is named. What it held before the damage is still speech, and is used. */
@@ -32,14 +31,15 @@ function describeProgress(progress: BackgroundTrainingProgress): string {
 }
 
 /** Trains the background models of the `ubm` method. */
-export async function trainUbm(paths: string[], { channel, out, ...options }: TrainFlags): Promise<void> {
+export async function trainUbm(paths: string[], flags: TrainFlags): Promise<void> {
+  const { components, iterations, seed, channel } = flags;
   const files = await findRecordings(paths);
   if (files.length === 0) return;
-  const write = await openOutput(out, 'background-models.json', files);
+  const write = await openOutput(flags, 'background-models.json', { inputs: files, isCostly: true });
   const show = progressLine();
   const models = await trainBackgroundModels(
     files.map((file) => readForTraining(file, channel)),
-    { ...options, onProgress: (progress) => show(() => describeProgress(progress)) },
+    { components, iterations, seed, onProgress: (progress) => show(() => describeProgress(progress)) },
   );
   clearLine();
   await write(saveBackgroundModels(models));
