@@ -5,6 +5,7 @@ import { type FolderScan, isFolder, scanFolder, stem } from '../node/folders.js'
 import { type Contents, hasLabelName, pairLabels, pickLabels, readLabels } from '../node/labelled.js';
 import { type AudioStream, openAudio } from '../node/open-audio.js';
 import { about, attempt, complain, warn } from './messages.js';
+import type { AudioFlags } from './options.js';
 
 /** How many files a message lists. */
 const MAX_NAMED = 10;
@@ -73,10 +74,10 @@ export async function readReferences(contents: readonly Contents[]): Promise<{ f
 /** Opens a recording whose errors and warnings name it. */
 export async function openNamed(
   file: string,
-  channel: number | undefined,
+  { channel, track }: AudioFlags,
 ): Promise<{ sampleRate: number; audio: AsyncIterable<Float32Array> }> {
   const stream: AudioStream = await about(file, () =>
-    openAudio(file, { channel, onWarning: (text) => warn(file, text) }),
+    openAudio(file, { channel, track, onWarning: (text) => warn(file, text) }),
   );
   async function* chunks(): AsyncGenerator<Float32Array> {
     const iterator = stream[Symbol.asyncIterator]();

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { MAX_TRACKS } from '../node/limits.js';
 import { MAX_CHANNELS } from '../signal/pcm.js';
 import { METHOD_NAMES } from './method.js';
 
 /** Options of every command that reads audio. */
-export interface ChannelFlags {
+export interface AudioFlags {
   channel?: number;
+  track?: number;
 }
 
 /** What counts as a change, and as finding it. */
@@ -37,9 +39,11 @@ export function formatOption(formats: readonly string[], description = 'what to 
   return option.argParser((text) => check?.(text.toLowerCase(), undefined));
 }
 
-export function channelOption(): Option {
-  const description = 'read one channel, counting from 1 (default: mix them)';
-  return new Option('--channel <n>', description).argParser(integerFrom(1, MAX_CHANNELS));
+/** Adds the options that choose what to hear of a recording. */
+export function addAudioOptions(command: Command): Command {
+  return command
+    .option('--channel <n>', 'read one channel, counting from 1 (default: mix them)', integerFrom(1, MAX_CHANNELS))
+    .option('--track <n>', "read this audio track, counting from 1 (default: the file's)", integerFrom(1, MAX_TRACKS));
 }
 
 /** The `--overwrite` option. */
@@ -61,14 +65,14 @@ export function sensitivityOption(): Option {
 export function addMethodOptions(command: Command): Command {
   const seconds = (text: string): number => (/^inf(inity)?$/i.test(text) ? Infinity : numberFrom(0.5, 10)(text));
   const collect = (path: string, paths: string[] = []): string[] => [...paths, path];
-  return command
+  command
     .addOption(new Option('-m, --method <name>', 'how to find changes').choices(METHOD_NAMES).default('neural'))
     .option('--latency <seconds>', 'neural: 0.5 to 10, or Infinity (default: Infinity on files, 2 on -)', seconds)
     .option('--speakers <n>', 'neural: how many people speak, if you know', integerFrom(1, 1e6))
     .option('--voice <file>', 'neural: a profile from "enroll", to call by name; repeatable', collect)
     .option('--preset <name>', 'published settings: paper for ubm; news or film for weighted')
-    .option('--models <file>', 'ubm: background models from "train-ubm"')
-    .addOption(channelOption());
+    .option('--models <file>', 'ubm: background models from "train-ubm"');
+  return addAudioOptions(command);
 }
 
 export function addMatchOptions(command: Command): Command {

@@ -5,9 +5,9 @@ import { OUTPUT_EXTENSIONS } from '../formats/by-name.js';
 import { MAX_CHANNELS, PCM_FORMATS } from '../signal/pcm.js';
 import { UsageError } from './messages.js';
 import {
+  addAudioOptions,
   addMatchOptions,
   addMethodOptions,
-  channelOption,
   formatOption,
   integerFrom,
   jobsOption,
@@ -69,14 +69,12 @@ export function createProgram(worker: string): Command {
     .addOption(overwriteOption())
     .action(async (audio, transcript, flags) => (await import('./commands/label.js')).label(audio, transcript, flags));
 
-  program
-    .command('enroll')
+  addAudioOptions(program.command('enroll'))
     .description('make a profile of one voice, for --voice')
     .argument('<audio>', 'five seconds or more of that voice alone')
     .option('--name <name>', "what to call the voice (default: the file's name)")
     .option('--start <seconds>', 'use the audio from this time', numberFrom(0, 1e8), 0)
     .option('--end <seconds>', 'use the audio up to this time', numberFrom(0, 1e8))
-    .addOption(channelOption())
     .option('-o, --out <file>', 'write here, not to standard output')
     .addOption(overwriteOption())
     .action(async (audio, flags) => (await import('./commands/enroll.js')).enroll(audio, flags));
@@ -93,14 +91,12 @@ export function createProgram(worker: string): Command {
     .argument('<paths...>', LABELLED)
     .action(async (paths, flags) => (await import('./commands/calibrate.js')).calibrate(paths, flags));
 
-  program
-    .command('train-ubm')
+  addAudioOptions(program.command('train-ubm'))
     .description('train background models, for --method ubm --models')
     .argument('<files...>', 'speech of many voices, or folders of it; no labels are needed')
     .option('--components <n>', 'Gaussians in each mixture (default: 64)', integerFrom(1, 1e6))
     .option('--iterations <n>', 'the most iterations of EM (default: 15)', integerFrom(1, 1e6))
     .option('--seed <n>', 'for the random start (default: 1)', integerFrom(0, 2 ** 32 - 1))
-    .addOption(channelOption())
     .option('-o, --out <file>', 'write here, not to standard output')
     .addOption(overwriteOption())
     .action(async (paths, flags) => (await import('./commands/train-ubm.js')).trainUbm(paths, flags));

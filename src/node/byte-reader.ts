@@ -2,6 +2,8 @@
 export class ByteReader {
   /** Bytes consumed so far. */
   position = 0;
+  /** Bytes in the whole stream, once its end has been seen. */
+  length?: number;
   private buffered: Buffer = Buffer.alloc(0);
   private readonly source: AsyncIterator<Uint8Array>;
 
@@ -15,7 +17,10 @@ export class ByteReader {
     const parts: Buffer[] = this.buffered.length > 0 ? [this.buffered] : [];
     for (let length = this.buffered.length; length < count;) {
       const { done, value } = await this.source.next();
-      if (done) break;
+      if (done) {
+        this.length = this.position + length;
+        break;
+      }
       if (!(value instanceof Uint8Array)) throw new TypeError('an audio stream must give bytes (Uint8Array or Buffer)');
       parts.push(Buffer.from(value.buffer, value.byteOffset, value.length));
       length += value.length;
@@ -54,9 +59,14 @@ export class ByteReader {
     for (let bytes; (bytes = await this.readSome(Infinity)).length > 0;) yield bytes;
   }
 
-  /** Lets go of the stream. It does not wait, since a live source may never answer. */
-  close(): void {
-    this.source.return?.().catch(() => undefined);
+  /** Discards all before the next `text`, or all that is left. Returns whether it was found. */
+  async skipTo(text: string): Promise<boolean> {
+    for (let head; (head = await this.peek(text.length)).length >= text.length;) {
+      const offset = head.indexOf(text);
+      this.take(offset >= 0 ? offset : head.length - text.length + 1);
+      if (offset >= 0) return true;
+    }
+    return false;
   }
 }
 

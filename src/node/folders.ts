@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { extname, join, parse } from 'node:path';
+import { CONTAINER_HEAD, isTransportStream } from './decoders/containers.js';
 
 const MEDIA_EXTENSIONS = `wav wave w64 rf64 bwf flac mp1 mp2 mp3 mpa mpga ogg oga opus spx m4a m4b m4r aac adts ac3 eac3
   dts weba mka aif aiff aifc caf au snd sph voc wma amr awb gsm ape wv tta tak mpc ra dss qcp oma
@@ -10,7 +11,6 @@ const TRANSPORT_EXTENSIONS = 'ts mts';
 /** Files that lie beside recordings, and that nobody takes for one. */
 const DOCUMENT_EXTENSIONS = `rttm uem txt lab textgrid eaf stm ctm srt vtt ass json jsonl xml yaml yml csv tsv md html pdf
   doc docx xlsx log ini db cue m3u svg png jpg jpeg gif webp zip gz py sh js ${TRANSPORT_EXTENSIONS}`;
-const TRANSPORT_SYNC = 0x47;
 
 /** A file's name without its folder and extension. */
 export function stem(path: string): string {
@@ -34,12 +34,8 @@ export async function isFolder(path: string): Promise<boolean> {
   );
 }
 
-/** Packets are 188 bytes long, or 192 with the time code that camcorders put first. */
-async function isTransportStream(path: string): Promise<boolean> {
-  const head = Buffer.concat(await createReadStream(path, { end: 1023 }).toArray());
-  const startsPackets = (at: number, size: number): boolean =>
-    [0, 1, 2, 3].every((packet) => head[at + packet * size] === TRANSPORT_SYNC);
-  return head.some((_, at) => startsPackets(at, 188) || startsPackets(at, 192));
+async function readHead(path: string): Promise<Buffer> {
+  return Buffer.concat(await createReadStream(path, { end: CONTAINER_HEAD - 1 }).toArray());
 }
 
 /** What lies under a folder, in order of name. */
@@ -60,7 +56,7 @@ async function addEntry(path: string, scan: FolderScan): Promise<void> {
   if (!stats || stats.isDirectory()) return;
   // Opening a pipe waits for a writer that may never come.
   if (!stats.isFile()) throw new Error('it is a pipe, socket or device, not a file; to read it, name it on its own');
-  if (isMedia || (hasExtension(path, TRANSPORT_EXTENSIONS) && (await isTransportStream(path)))) {
+  if (isMedia || (hasExtension(path, TRANSPORT_EXTENSIONS) && isTransportStream(await readHead(path)))) {
     scan.recordings.push(path);
   } else scan[hasExtension(path, DOCUMENT_EXTENSIONS) ? 'documents' : 'unknown'].push(path);
 }

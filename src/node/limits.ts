@@ -2,6 +2,9 @@ import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from '../detector/detector.js';
 import { MAX_CHANNELS } from '../signal/pcm.js';
 import { AudioFileError } from './errors.js';
 
+/** The most audio tracks that can be told apart by number. */
+export const MAX_TRACKS = 1000;
+
 /** Refuses audio past the limits, before any of it is decoded. */
 export function checkLayout(sampleRate: number, channels: number): void {
   if (!(sampleRate >= MIN_SAMPLE_RATE && sampleRate <= MAX_SAMPLE_RATE)) {

@@ -1,19 +1,20 @@
 import { checkInteger, checkOptions } from '../checks.js';
+import { ChannelMixer } from '../signal/mixer.js';
 import { MAX_CHANNELS } from '../signal/pcm.js';
 import { joinChunks } from '../signal/samples.js';
-import { type AudioBlock, blockLength, type Warn } from './decoders/decoder.js';
-import { detectFormat } from './decoders/detect.js';
-import { decodeWithFfmpeg } from './decoders/ffmpeg.js';
-import { type RawFormat, rawDecoder } from './decoders/raw.js';
-import { AudioFileError, NeedsFfmpeg } from './errors.js';
-import { checkLayout } from './limits.js';
-import { ChannelMixer } from './mixer.js';
-import { type AudioSource, openSource, type Source } from './source.js';
+import { decodeBlocks } from './decode.js';
+import type { AudioBlock } from './decoders/decoder.js';
+import type { RawFormat } from './decoders/raw.js';
+import { AudioFileError } from './errors.js';
+import { MAX_TRACKS } from './limits.js';
+import { type AudioSource, openSource } from './source.js';
 
 /** How to read audio. */
 export interface ReadOptions {
   /** The one channel to read, counting from 1. By default all are mixed. */
   channel?: number;
+  /** The audio track to read, counting from 1. By default it is the one that the file marks as default, or its first. */
+  track?: number;
   /** Says that the input is bare samples, with no header. */
   raw?: RawFormat;
   /** Hears of flaws that leave the result usable, such as a file cut short. The default is `process.emitWarning`. */
@@ -22,6 +23,7 @@ export interface ReadOptions {
 
 /** Mono audio, decoded as it is read. Iterate over it once; leaving the loop closes it. */
 export interface AudioStream extends AsyncIterable<Float32Array> {
+  /** In Hz. Where the file changes to another rate, it is resampled to this one. */
   readonly sampleRate: number;
   /** Seconds of audio given so far. */
   readonly seconds: number;
@@ -33,65 +35,52 @@ export interface AudioStream extends AsyncIterable<Float32Array> {
 
 /** A whole recording, in mono. */
 export interface Recording {
+  /** From -1 to 1. */
   samples: Float32Array;
+  /** In Hz. */
   sampleRate: number;
 }
 
-async function* decode(source: Source, raw: RawFormat | undefined, warn: Warn): AsyncGenerator<AudioBlock> {
-  let hasAudio = false;
-  let isUntouched = true;
-  try {
-    const decoder = raw ? rawDecoder(raw) : await detectFormat(source.bytes);
-    isUntouched = false;
-    for await (const block of decoder(source.bytes, warn)) {
-      hasAudio = true;
-      yield block;
-    }
-  } catch (error) {
-    if (!(error instanceof NeedsFfmpeg)) throw error;
-    const input = source.path ?? (isUntouched ? source.bytes : undefined);
-    if (hasAudio || !input) throw new AudioFileError(`${error.message} cannot be read here; convert it with ffmpeg`);
-    source.size = undefined;
-    yield* decodeWithFfmpeg(input, error, warn);
-  } finally {
-    source.close();
-  }
-}
-
-/** Leaves out blocks that tell nothing, and refuses what no detector could use. */
-async function* checked(blocks: AsyncIterable<AudioBlock>, channel = 1): AsyncGenerator<AudioBlock> {
-  let [rate, seconds] = [0, 0];
+async function* withChannel(blocks: AsyncIterable<AudioBlock>, channel = 1): AsyncGenerator<AudioBlock> {
   for await (const block of blocks) {
-    const { channelData, sampleRate } = block;
-    if (channelData.length === 0) continue;
-    checkLayout(sampleRate, channelData.length);
-    if (sampleRate !== (rate ||= sampleRate)) {
-      throw new AudioFileError(`the sample rate changes from ${rate} to ${sampleRate} Hz at ${seconds.toFixed(1)} s`);
-    }
-    if (channel > channelData.length) {
-      throw new AudioFileError(`there is no channel ${channel}; the audio has ${channelData.length}`);
-    }
-    seconds += blockLength(block) / sampleRate;
+    const count = block.channelData.length;
+    if (channel > count) throw new AudioFileError(`there is no channel ${channel}; the audio has ${count}`);
     yield block;
   }
 }
 
 /**
- * Opens a file, or a stream of bytes, as mono audio, in flat memory. It tells WAV, FLAC, MP3, Ogg Vorbis and Opus
- * apart by content, and hands anything else to ffmpeg.
+ * Opens a file, or a stream of bytes, as mono audio that is decoded as you iterate, in constant memory. WAV, FLAC, MP3,
+ * Ogg Vorbis and Opus are told apart by content, and anything else is handed to ffmpeg. Gaps in the time stamps and a
+ * late start become silence, so that times are those that a player shows.
+ *
+ * @param input The recording.
+ * @param options Which track and channel to read, and who hears of flaws.
  * @throws {@link AudioFileError}, here or while iterating, if the audio is unknown, damaged or past a limit.
+ * @example
+ * ```ts
+ * import { SpeakerChangeDetector } from 'speaker-change';
+ * import { openAudio } from 'speaker-change/node';
+ *
+ * const audio = await openAudio('interview.mp3');
+ * const detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate });
+ * detector.on('change', ({ time, speaker }) => console.log(time, speaker));
+ * for await (const chunk of audio) detector.push(chunk);
+ * detector.end();
+ * ```
  */
 export async function openAudio(input: AudioSource, options: ReadOptions = {}): Promise<AudioStream> {
-  checkOptions('openAudio', options, ['channel', 'raw', 'onWarning']);
-  const { channel, raw, onWarning = (message) => process.emitWarning(message, 'AudioFileWarning') } = options;
+  checkOptions('openAudio', options, ['channel', 'track', 'raw', 'onWarning']);
+  const { channel, track, raw, onWarning = (message) => process.emitWarning(message, 'AudioFileWarning') } = options;
   if (channel !== undefined) checkInteger('channel', channel, 1, MAX_CHANNELS);
+  if (track !== undefined) checkInteger('track', track, 1, MAX_TRACKS);
 
   const source = await openSource(input);
-  const blocks = checked(decode(source, raw, onWarning), channel);
+  const blocks = withChannel(decodeBlocks(source, { raw, track, warn: onWarning }), channel);
   const first = await blocks.next();
   if (first.done) throw new AudioFileError('it holds no audio that can be decoded');
   const { sampleRate } = first.value;
-  const mixer = new ChannelMixer(sampleRate);
+  const mixer = new ChannelMixer();
   let samples = 0;
   let isUsed = false;
   const close = async (): Promise<void> => void (await blocks.return(undefined));
@@ -111,7 +100,7 @@ export async function openAudio(input: AudioSource, options: ReadOptions = {}): 
       try {
         for (let next: IteratorResult<AudioBlock> = first; !next.done; next = await blocks.next()) {
           const { channelData } = next.value;
-          const chunk = channel ? channelData[channel - 1] : mixer.mix(channelData);
+          const chunk = channel ? channelData[channel - 1] : mixer.mix(channelData, channelData[0]);
           samples += chunk.length;
           if (chunk.length > 0) yield chunk;
         }
@@ -122,7 +111,21 @@ export async function openAudio(input: AudioSource, options: ReadOptions = {}): 
   };
 }
 
-/** Reads a whole recording into memory. For long ones, use {@link openAudio}. */
+/**
+ * Reads a whole recording into memory, as mono audio. For long ones, use {@link openAudio}.
+ *
+ * @param input The recording.
+ * @param options Which track and channel to read, and who hears of flaws.
+ * @throws {@link AudioFileError} if the audio is unknown, damaged or past a limit.
+ * @example
+ * ```ts
+ * import { detectSpeakerChanges } from 'speaker-change';
+ * import { readAudio } from 'speaker-change/node';
+ *
+ * const { samples, sampleRate } = await readAudio('interview.mp3');
+ * const { segments } = detectSpeakerChanges(samples, { sampleRate });
+ * ```
+ */
 export async function readAudio(input: AudioSource, options: ReadOptions = {}): Promise<Recording> {
   const audio = await openAudio(input, options);
   const chunks: Float32Array[] = [];

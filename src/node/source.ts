@@ -4,21 +4,30 @@ import { fileURLToPath } from 'node:url';
 import { describeValue } from '../checks.js';
 import { ByteReader } from './byte-reader.js';
 import { AudioFileError } from './errors.js';
+import { Replay } from './replay.js';
 
 /** A file's path or `file:` URL, its bytes, or a stream of them such as `process.stdin`. */
 export type AudioSource = string | URL | Uint8Array | AsyncIterable<Uint8Array>;
 
 /** An open input. */
 export interface Source {
+  /** The reader that the first decoder uses. */
   bytes: ByteReader;
+  replay: Replay;
   /** Set if another program can read the same bytes from this path. */
   path?: string;
+  /** In bytes, if it is a file. */
   size?: number;
-  close(): void;
 }
 
 async function* once(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   yield bytes;
+}
+
+/** An input that can be read only in order. */
+export function streamSource(stream: AsyncIterable<Uint8Array>): Source {
+  const replay = new Replay(stream);
+  return { bytes: new ByteReader(replay.open()), replay };
 }
 
 /** Opens any kind of input for reading from its first byte. */
@@ -27,17 +36,13 @@ export async function openSource(input: AudioSource): Promise<Source> {
     const path = typeof input === 'string' ? input : fileURLToPath(input);
     const stats = await stat(path);
     if (stats.isDirectory()) throw new AudioFileError('it is a folder, not a recording');
-    const stream = createReadStream(path);
-    return {
-      bytes: new ByteReader(stream),
-      close: () => stream.destroy(),
-      ...(stats.isFile() && { path, size: stats.size }),
-    };
+    // In another process, a name such as /dev/stdin means something else.
+    const isShared = stats.isFile() && !/^\/(dev\/(fd\/|stdin)|proc\/self\/)/.test(path);
+    return { ...streamSource(createReadStream(path)), ...(isShared && { path, size: stats.size }) };
   }
   const stream = input instanceof Uint8Array ? once(input) : input;
   if (typeof stream?.[Symbol.asyncIterator] !== 'function') {
     throw new TypeError(`audio must be a path, a file URL, bytes or a stream of bytes, got ${describeValue(input)}`);
   }
-  const bytes = new ByteReader(stream);
-  return { bytes, close: () => bytes.close() };
+  return streamSource(stream);
 }

@@ -1,4 +1,5 @@
 import { checkChoice, checkInteger, checkOptions, describeValue } from '../checks.js';
+import { ChannelMixer } from './mixer.js';
 
 /** How one sample is stored, by ffmpeg's names. `mulaw` and `alaw` are G.711, as telephony sends it. */
 export type PcmFormat =
@@ -17,7 +18,9 @@ export type PcmFormat =
   | 'mulaw'
   | 'alaw';
 
+/** The layout of raw audio. */
 export interface PcmOptions {
+  /** How one sample is stored. */
   format: PcmFormat;
   /** How many channels are interleaved. Default 1. */
   channels?: number;
@@ -55,17 +58,32 @@ const CODECS: Record<PcmFormat, Codec> = {
 /** Every {@link PcmFormat}. */
 export const PCM_FORMATS = /* @__PURE__ */ Object.keys(CODECS) as readonly PcmFormat[];
 
-/** Turns packets of raw audio into mono samples from -1 to 1. A packet may end anywhere, even within a sample. */
+/**
+ * Turns packets of raw audio into mono samples from -1 to 1. A packet may end anywhere, even within a sample. Channels
+ * are mixed as {@link ChannelMixer} mixes them.
+ *
+ * @example
+ * ```ts
+ * import { PcmDecoder, SpeakerChangeDetector } from 'speaker-change';
+ *
+ * declare const packet: Uint8Array;
+ * const decoder = new PcmDecoder({ format: 'mulaw' });
+ * const detector = new SpeakerChangeDetector({ sampleRate: 8000 });
+ * detector.push(decoder.decode(packet));
+ * ```
+ */
 export class PcmDecoder {
   private readonly codec: Codec;
   private readonly format: PcmFormat;
   private readonly frameBytes: number;
-  /** The bytes of a frame that hold the wanted channels. */
-  private readonly wanted: { first: number; end: number };
+  /** Where in a frame each wanted channel lies, in bytes. */
+  private readonly offsets: number[];
+  private readonly mixer = new ChannelMixer();
   /** The start of a frame that the last packet cut. */
   private readonly partial: Uint8Array;
   private partialBytes = 0;
 
+  /** @param options The layout of the packets. */
   constructor(options: PcmOptions) {
     checkOptions('PcmDecoder', options, ['format', 'channels', 'channel']);
     this.format = checkChoice('format', options.format, PCM_FORMATS);
@@ -73,12 +91,17 @@ export class PcmDecoder {
     const channels = checkInteger('channels', options.channels ?? 1, 1, MAX_CHANNELS);
     const { channel } = options;
     if (channel !== undefined) checkInteger('channel', channel, 1, channels);
-    this.wanted = { first: ((channel ?? 1) - 1) * this.codec.size, end: (channel ?? channels) * this.codec.size };
+    const wanted = channel === undefined ? Array.from({ length: channels }, (_, index) => index) : [channel - 1];
+    this.offsets = wanted.map((index) => index * this.codec.size);
     this.frameBytes = channels * this.codec.size;
     this.partial = new Uint8Array(this.frameBytes);
   }
 
-  /** Returns, in a new array, the samples that `packet` completes. */
+  /**
+   * Decodes the next packet.
+   * @param packet Bytes, or the format's own typed array, such as an `Int16Array` for `s16le`.
+   * @returns The samples that the packet completes, in a new array.
+   */
   decode(packet: ArrayBufferLike | ArrayBufferView): Float32Array {
     let bytes = this.bytesOf(packet);
     const out = new Float32Array(Math.floor((this.partialBytes + bytes.length) / this.frameBytes));
@@ -99,11 +122,13 @@ export class PcmDecoder {
 
   private readFrames(bytes: Uint8Array, out: Float32Array): void {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const { frameBytes, codec, wanted } = this;
-    const share = codec.size / (wanted.end - wanted.first);
-    for (let channel = wanted.first; channel < wanted.end; channel += codec.size) {
-      for (let i = 0, at = channel; i < out.length; i++, at += frameBytes) out[i] += share * codec.read(view, at);
-    }
+    const { frameBytes, codec } = this;
+    const channels = this.offsets.map((offset, index) => {
+      const samples = index === 0 ? out : new Float32Array(out.length);
+      for (let i = 0, at = offset; i < out.length; i++, at += frameBytes) samples[i] = codec.read(view, at);
+      return samples;
+    });
+    this.mixer.mix(channels, out);
   }
 
   private bytesOf(packet: ArrayBufferLike | ArrayBufferView): Uint8Array {

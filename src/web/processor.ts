@@ -1,7 +1,7 @@
 import { SpeakerChangeDetector } from '../detector/detector.js';
 import { onAnyEvent, type DetectorEvent } from '../detector/streams.js';
 import type { Method } from '../method.js';
-import { toMono } from '../signal/channels.js';
+import { ChannelMixer } from '../signal/mixer.js';
 import { processorName, type ProcessorMessage, type ProcessorSettings } from './protocol.js';
 
 // The globals of an AudioWorklet, which TypeScript's DOM library lacks.
@@ -16,7 +16,16 @@ const SETTLED_STEP = 0.1;
 /**
  * Makes a method of your own available to {@link attachDetector}. Call it at the top of a module that you give as
  * `workletUrl`.
+ *
+ * @param name What the page calls the method.
  * @param create Gets the options that stand beside `name` in `method`.
+ * @example
+ * ```ts
+ * import { bic, type BicOptions } from 'speaker-change';
+ * import { registerMethod } from 'speaker-change/web';
+ *
+ * registerMethod('eager', (options: BicOptions) => bic({ sensitivity: 0.8, ...options }));
+ * ```
  */
 export function registerMethod<Options>(name: string, create: (options: Options) => Method): void {
   class DetectorProcessor extends AudioWorkletProcessor {
@@ -24,6 +33,7 @@ export function registerMethod<Options>(name: string, create: (options: Options)
     private detector?: SpeakerChangeDetector;
     private readonly channel?: number;
     private readonly events: DetectorEvent[] = [];
+    private readonly mixer = new ChannelMixer();
     private mix?: Float32Array;
     private sentUntil = 0;
 
@@ -50,7 +60,7 @@ export function registerMethod<Options>(name: string, create: (options: Options)
       try {
         // A source that is silent or paused may deliver fewer channels, or none. Its time still passes.
         if (inputs[0].length < (this.channel ?? 1)) detector.push(this.mix.fill(0));
-        else detector.push(toMono(inputs[0], this.channel, this.mix));
+        else detector.push(this.channel ? inputs[0][this.channel - 1] : this.mixer.mix(inputs[0], this.mix));
         if (this.events.length > 0 || detector.settledUntil >= this.sentUntil + SETTLED_STEP) this.send(detector);
       } catch (error) {
         this.fail(error);

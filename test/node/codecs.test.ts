@@ -91,10 +91,12 @@ describe.skipIf(!files.hasFfmpeg)('built-in decoders', () => {
       expect(result.warnings.join()).toContain('damaged');
     });
 
-    it('names the time of damage, rather than shift what follows', async () => {
+    it('names the time of damage, and never shifts what follows', async () => {
       const bytes = bytesOf(extension);
       bytes.fill(0, Math.round(0.4 * bytes.length), Math.round(0.5 * bytes.length));
-      await expect(read(bytes)).rejects.toThrow(/damaged at [123]\.\d s/);
+      const result = await read(bytes).catch((error) => error);
+      expect(result.message ?? result.warnings.join()).toMatch(/damaged at [123]\.\d s/);
+      if (extension !== 'mp3') expect(result.samples.length / result.sampleRate).toBeCloseTo(SECONDS, 1);
     });
 
     it('never loses audio in silence, wherever bytes are overwritten', async () => {
@@ -137,11 +139,6 @@ describe.skipIf(!files.hasFfmpeg)('built-in decoders', () => {
     expect((await read(encoded('flac', '-t', '0'))).samples).toHaveLength(0);
   });
 
-  it('refuses a change of sample rate', async () => {
-    const joined = Buffer.concat([bytesOf('mp3'), bytesOf('mp3', '-ar', '8000', '-write_xing', '0')]);
-    await expect(read(joined)).rejects.toThrow(/changes from 16000 to 8000 Hz at 8\.\d s/);
-  });
-
   it('reads an MP3 broadcast that starts in mid-frame', async () => {
     const { samples, sampleRate } = await read(bytesOf('mp3').subarray(1001));
     expect(samples.length / sampleRate).toBeGreaterThan(SECONDS - 0.5);
@@ -167,10 +164,6 @@ describe.skipIf(!files.hasFfmpeg)('through ffmpeg', () => {
       expect(warnings).toEqual([]);
     },
   );
-
-  it('refuses a stream that needs seeking, rather than call it silent', async () => {
-    await expect(read(bytesOf('m4a', '-t', '30'))).rejects.toThrow('cannot be read from a pipe');
-  });
 
   it('reads a stream', async () => {
     const { samples } = await read(inPieces(bytesOf('webm'), [5000]));

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { AudioFileError, openAudio } from '../../src/node/index.js';
 import * as files from './audio-files.js';
 
@@ -112,6 +112,9 @@ describe('WAV', () => {
   });
 
   it('answers any damage to a header with samples that the bytes could hold, or with its own error', async () => {
+    // Without ffmpeg, which would decode a header that now names a compressed encoding.
+    vi.stubEnv('PATH', scratch.folder);
+    onTestFinished(() => void vi.unstubAllEnvs());
     const edits = fc.array(fc.tuple(fc.integer({ min: 12, max: 90 }), fc.nat(255)), { maxLength: 4 });
     const forms = fc.constantFrom(FORMS.plain, FORMS.RF64, FORMS.RIFX, FORMS['odd and unknown chunks']);
     const property = fc.asyncProperty(

@@ -1,7 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { toMono } from '../../src/signal/channels.js';
+import { ChannelMixer } from '../../src/signal/mixer.js';
 import { PCM_FORMATS, PcmDecoder, type PcmOptions } from '../../src/signal/pcm.js';
 
 const hasFfmpeg = spawnSync('ffmpeg', ['-version']).status === 0;
@@ -16,7 +17,7 @@ test.skipIf(!hasFfmpeg).each(PCM_FORMATS)('%s decodes as ffmpeg decodes it', (fo
   const sweep = new Float32Array(4001).map((_, i) => (i / 2000 - 1) ** 3);
   const bytes = convert(new Uint8Array(sweep.buffer), 'f32le', format);
   const reference = new Float32Array(new Uint8Array(convert(bytes, format, 'f32le')).buffer);
-  expect(decode({ format }, bytes)).toEqual([...reference].map((sample) => sample + 0));
+  expect(decode({ format }, bytes)).toEqual([...reference]);
 });
 
 test('G.711 has its standard end points', () => {
@@ -34,6 +35,35 @@ test('channels are mixed, or one is picked, counting from 1', () => {
   expect([...toMono(planes)]).toEqual([0.25, -0.375]);
   expect([...toMono(planes, undefined, Float32Array.of(9, 9))]).toEqual([0.25, -0.375]);
   expect(toMono(planes, 2)).toBe(planes[1]);
+});
+
+describe('a channel in opposite polarity does not cancel the voice', () => {
+  const voice = Float32Array.from({ length: 4096 }, (_, i) => Math.sin(i / 9) / 2);
+  const inverted = voice.map((sample) => 0 - sample);
+  const inChunks = (mix: (channels: Float32Array[]) => Float32Array) =>
+    Array.from({ length: 32 }, (_, i) => [
+      ...mix([voice, inverted].map((c) => c.subarray(128 * i, 128 * i + 128))),
+    ]).flat();
+
+  test('in toMono, whole or in short chunks', () => {
+    expect(toMono([voice, inverted])).toEqual(voice);
+    expect(toMono([voice, inverted, voice, voice])).toEqual(voice);
+    expect(inChunks(toMono)).toEqual([...voice]);
+  });
+
+  test('in packets, as in a mixer', () => {
+    const mixer = new ChannelMixer();
+    const mixed = inChunks((channels) => mixer.mix(channels));
+    expect(mixed.slice(512)).toEqual([...voice.subarray(512)]);
+    const interleaved = Float32Array.from({ length: 8192 }, (_, i) => (i % 2 ? inverted : voice)[i >> 1]);
+    expect(decode({ format: 'f32le', channels: 2 }, interleaved)).toEqual(mixed);
+  });
+
+  test('after a sample that is not a number', () => {
+    const mixer = new ChannelMixer();
+    mixer.mix([Float32Array.of(NaN), Float32Array.of(0)]);
+    expect(mixer.mix([voice, inverted]).subarray(1024)).toEqual(voice.subarray(1024));
+  });
 });
 
 test('packets may end anywhere', () => {

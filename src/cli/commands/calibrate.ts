@@ -2,11 +2,11 @@ import { calibrateSensitivity, type LabelledRecording } from '../../evaluation/c
 import { listAll, openNamed, readReferences } from '../inputs.js';
 import { complain, print } from '../messages.js';
 import { loadFactory, type MethodFlags, toRecipe } from '../method.js';
-import type { ChannelFlags, MatchFlags } from '../options.js';
+import type { AudioFlags, MatchFlags } from '../options.js';
 import { minutesHeard, progressLine } from '../progress.js';
 import { formatTable } from '../table.js';
 
-interface CalibrateFlags extends MethodFlags, ChannelFlags, MatchFlags {
+interface CalibrateFlags extends MethodFlags, AudioFlags, MatchFlags {
   format: 'text' | 'json';
 }
 
@@ -18,7 +18,7 @@ export async function calibrate(paths: string[], flags: CalibrateFlags): Promise
   if (labelled.length === 0) return;
   async function* open(): AsyncGenerator<LabelledRecording> {
     for (const { file, reference } of labelled) {
-      const opened = await openNamed(file, flags.channel).catch(complain);
+      const opened = await openNamed(file, flags).catch(complain);
       if (opened) yield { ...opened, reference };
     }
   }

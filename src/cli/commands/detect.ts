@@ -9,11 +9,11 @@ import { findRecordings } from '../inputs.js';
 import type { JobSettings } from '../job.js';
 import { about, complain, print, UsageError } from '../messages.js';
 import { methodFiles, type MethodFlags, toRecipe } from '../method.js';
-import type { ChannelFlags } from '../options.js';
+import type { AudioFlags } from '../options.js';
 import { type OutputFlags, prepareOutputs, writeOutput } from '../output.js';
 import { analyseStandardInput, LIVE_FORMATS, printLive } from './live.js';
 
-interface DetectFlags extends MethodFlags, ChannelFlags, OutputFlags {
+interface DetectFlags extends MethodFlags, AudioFlags, OutputFlags {
   format: OutputFormat;
   reference?: string;
   jobs?: number;
@@ -51,7 +51,7 @@ function checkNamesDiffer(files: readonly string[], nameOf: (file: string) => st
 
 /** Finds the changes in recordings, or in standard input. */
 export async function detect(paths: string[], flags: DetectFlags, worker: string): Promise<void> {
-  const { format, out, overwrite, channel, jobs, rate, channels, reference: referencePath } = flags;
+  const { format, out, overwrite, channel, track, jobs, rate, channels, reference: referencePath } = flags;
   const files = await findRecordings(paths);
   checkUsage(files, flags);
   if (files.length === 0) return;
@@ -59,7 +59,7 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
   const names = isLive ? [STDIN_NAME] : files.map(stem);
   const recipe = await toRecipe(flags, isLive ? undefined : Infinity);
   const raw = flags.raw && rate ? { format: flags.raw, sampleRate: rate, channels } : undefined;
-  const settings: JobSettings = { recipe, channel, raw, draws: format === 'svg' };
+  const settings: JobSettings = { recipe, channel, track, raw, draws: format === 'svg' };
   if (isLive && out === undefined && LIVE_FORMATS.includes(format)) return printLive(settings, format, STDIN_NAME);
 
   const reference =

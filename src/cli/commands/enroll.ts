@@ -3,10 +3,10 @@ import { stem } from '../../node/folders.js';
 import { joinChunks } from '../../signal/samples.js';
 import { openNamed } from '../inputs.js';
 import { about, UsageError } from '../messages.js';
-import type { ChannelFlags } from '../options.js';
+import type { AudioFlags } from '../options.js';
 import { openOutput, type OutputFlags } from '../output.js';
 
-interface EnrollFlags extends ChannelFlags, OutputFlags {
+interface EnrollFlags extends AudioFlags, OutputFlags {
   name?: string;
   start: number;
   end?: number;
@@ -20,7 +20,7 @@ export async function enroll(file: string, flags: EnrollFlags): Promise<void> {
   const { name = stem(file), start, end = Infinity } = flags;
   if (end <= start) throw new UsageError('--end must be later than --start');
   const write = await openOutput(flags, `${stem(file)}.voice.json`, { inputs: [file] });
-  const { sampleRate, audio } = await openNamed(file, flags.channel);
+  const { sampleRate, audio } = await openNamed(file, flags);
   const [first, last] = [start, end].map((seconds) => Math.round(seconds * sampleRate));
   const chunks: Float32Array[] = [];
   let position = 0;

@@ -7,15 +7,25 @@ import { analyseFiles } from '../batch.js';
 import { listAll, readReferences } from '../inputs.js';
 import { attempt, complain, print, UsageError } from '../messages.js';
 import { type MethodFlags, toRecipe } from '../method.js';
-import type { ChannelFlags, MatchFlags } from '../options.js';
+import type { AudioFlags, MatchFlags } from '../options.js';
 import { formatTable } from '../table.js';
 
-interface EvaluateFlags extends MethodFlags, ChannelFlags, MatchFlags {
+interface EvaluateFlags extends MethodFlags, AudioFlags, MatchFlags {
   format: 'text' | 'json';
   jobs?: number;
 }
 
-const RUN_FLAGS = ['sensitivity', 'latency', 'speakers', 'voice', 'preset', 'models', 'channel', 'jobs'] as const;
+const RUN_FLAGS = [
+  'sensitivity',
+  'latency',
+  'speakers',
+  'voice',
+  'preset',
+  'models',
+  'channel',
+  'track',
+  'jobs',
+] as const;
 const HEADINGS = ['set', 'changes', 'false', 'precision', 'recall', 'f1', 'far', 'mdr', 'der', 'extra_s', 'late'];
 
 function toRow(set: string, rates: Rates): string[] {
@@ -41,7 +51,7 @@ function pairResults(references: string[], results: string[]): [reference: strin
 
 /** Scores a method on labelled recordings, or earlier results against true labels. */
 export async function evaluate(paths: string[], flags: EvaluateFlags, worker: string): Promise<void> {
-  const { tolerance, minTurn, channel, jobs } = flags;
+  const { tolerance, minTurn, channel, track, jobs } = flags;
   const contents = await listAll(paths);
   const scored: { set: string; counts: Counts }[] = [];
 
@@ -57,7 +67,12 @@ export async function evaluate(paths: string[], flags: EvaluateFlags, worker: st
     const recipe = await toRecipe(flags, Infinity);
     const recordings = await readReferences(contents);
     const files = recordings.map(({ file }) => file);
-    for await (const { detection, index } of analyseFiles(files, { recipe, channel }, { worker, jobs })) {
+    for await (const { detection, damage, index } of analyseFiles(
+      files,
+      { recipe, channel, track },
+      { worker, jobs },
+    )) {
+      if (damage) continue;
       const counts = countErrors(recordings[index].reference, speakerActivity(detection), { tolerance, minTurn });
       scored.push({ set: setOf(files[index]), counts });
     }

@@ -12,10 +12,10 @@ import { readTextFile } from '../../node/text-file.js';
 import { analyseFiles } from '../batch.js';
 import { about, UsageError, warn } from '../messages.js';
 import { methodFiles, type MethodFlags, toRecipe } from '../method.js';
-import type { ChannelFlags } from '../options.js';
+import type { AudioFlags } from '../options.js';
 import { openOutput, type OutputFlags } from '../output.js';
 
-interface LabelFlags extends MethodFlags, ChannelFlags, OutputFlags {
+interface LabelFlags extends MethodFlags, AudioFlags, OutputFlags {
   format?: TranscriptFormat | 'text';
 }
 
@@ -37,7 +37,11 @@ export async function label(audio: string, transcript: string, flags: LabelFlags
   if (cues.length === 0) warn(transcript, 'it holds no text');
   const name = `${stem(transcript)}.${OUTPUT_EXTENSIONS[format]}`;
   const write = await openOutput(flags, name, { inputs: [audio, transcript, ...methodFiles(flags)] });
-  for await (const { detection, context } of analyseFiles([audio], { recipe, channel: flags.channel })) {
+  for await (const { detection, context } of analyseFiles([audio], {
+    recipe,
+    channel: flags.channel,
+    track: flags.track,
+  })) {
     if (cues.some(({ start }) => start > context.duration)) {
       warn(
         transcript,

@@ -14,6 +14,7 @@ import { loadFactory } from '../method.js';
 export const LIVE_FORMATS: OutputFormat[] = ['text', 'json', 'rttm', 'audacity'];
 
 const NAME = 'standard input';
+const UNKNOWN_FORMAT = /any other format|cannot read it as audio/;
 
 /** Standard input, which the first Ctrl-C ends as if the sender had finished. */
 function interruptibleInput(): { input: PassThrough; wasInterrupted: () => boolean } {
@@ -49,13 +50,18 @@ function formatEvent(event: DetectorEvent, format: OutputFormat, recording: stri
 
 /** Prints the events of standard input as they happen. */
 export async function printLive(settings: JobSettings, format: OutputFormat, recording: string): Promise<void> {
-  const { recipe, channel, raw } = settings;
+  const { recipe, channel, track, raw } = settings;
   const { input, wasInterrupted } = interruptibleInput();
   const method = (await loadFactory(recipe.name))(recipe.options);
   const rttmLines = new ActivityLines((line) => print(formatEvent({ type: 'segment', ...line }, format, recording)));
   let detector: SpeakerChangeDetector | undefined;
   try {
-    const audio = await openAudio(input, { channel, raw, onWarning: (text) => wasInterrupted() || warn(NAME, text) });
+    const audio = await openAudio(input, {
+      channel,
+      track,
+      raw,
+      onWarning: (text) => wasInterrupted() || warn(NAME, text),
+    });
     detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method });
     onAnyEvent(detector, (event) => {
       if (format === 'rttm') return rttmLines.push(event);
@@ -67,7 +73,10 @@ export async function printLive(settings: JobSettings, format: OutputFormat, rec
       rttmLines.settle(detector.settledUntil);
     }
   } catch (error) {
-    const hint = detector || raw ? '' : '; samples without a header need --raw and --rate';
+    const hint =
+      detector || raw || !UNKNOWN_FORMAT.test(describeError(error))
+        ? ''
+        : '; samples without a header need --raw and --rate';
     if (!wasInterrupted()) complain(describeError(error) + hint, NAME);
   } finally {
     detector?.end();

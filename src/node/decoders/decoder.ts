@@ -5,6 +5,8 @@ import { NeedsFfmpeg } from '../errors.js';
 export interface AudioBlock {
   channelData: Float32Array[];
   sampleRate: number;
+  /** Where the file's time stamps put it, in seconds. By default it follows the block before. */
+  time?: number;
 }
 
 /** Takes news of a flaw that leaves the result usable. */
@@ -16,6 +18,11 @@ export type Decoder = (bytes: ByteReader, warn: Warn) => AsyncGenerator<AudioBlo
 /** Samples in each channel of a block. */
 export function blockLength(block: AudioBlock): number {
   return block.channelData[0]?.length ?? 0;
+}
+
+/** The samples of a block from `start` to `end`, without a copy. */
+export function sliceBlock(block: AudioBlock, start: number, end?: number): AudioBlock {
+  return { ...block, channelData: block.channelData.map((samples) => samples.subarray(start, end)) };
 }
 
 /** Waits for an optional package, which users may have left out. */

@@ -1,63 +1,119 @@
-import { resolve } from 'node:path';
+import { createWriteStream, rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
 import { ByteReader } from '../byte-reader.js';
-import { AudioFileError, type NeedsFfmpeg } from '../errors.js';
-import { type AudioBlock, blockLength, type Warn } from './decoder.js';
+import { AudioFileError, cutShortAt, damagedAt } from '../errors.js';
+import type { Source } from '../source.js';
+import { CONTAINER_HEAD, declaredSize, needsSeeking } from './containers.js';
+import { type AudioBlock, blockLength, sliceBlock, type Warn } from './decoder.js';
+import { EDGE, type FfmpegLog } from './ffmpeg-log.js';
+import { type FfmpegRun, runFfmpeg } from './ffmpeg-run.js';
 import { decodeWav } from './wav.js';
 
-const MAX_LOG_LENGTH = 4096;
-
-function ffmpegArguments(input: string | ByteReader): string[] {
-  // With the protocol spelled out, no file name is taken for an option or an address, nor can a playlist name one.
-  const [protocol, name] = typeof input === 'string' ? ['file', resolve(input)] : ['pipe', '0'];
-  return [
-    ...['-nostdin', '-v', 'error', '-protocol_whitelist', protocol, '-i', `${protocol}:${name}`, '-map', '0:a:0'],
-    // Silence fills gaps and a late start, so that times are those that a player shows.
-    ...['-af', 'aresample=async=1:first_pts=0', '-c:a', 'pcm_f32le', '-map_metadata', '-1', '-f', 'wav', 'pipe:1'],
-  ];
+/** What to ask of ffmpeg. */
+export interface FfmpegRequest {
+  /** Makes the error for when there is no ffmpeg. */
+  whenMissing: (cause: Error) => AudioFileError;
+  warn: Warn;
+  /** The audio track, counting from 1. By default it is the one that the file marks as such, or else the first. */
+  track?: number;
+  /** The time stamp, in seconds, that counts as 0. By default it is the input's first. */
+  origin?: number;
 }
 
-function summarise(log: string): string {
-  if (log.includes('matches no streams')) return 'it has no audio track';
-  if (log.includes('partial file')) return 'it is cut short, or is an MP4 or M4A file that cannot be read from a pipe';
-  return log.split(/\r?\n/)[0].replace(/^(\[.*?\] |(file|pipe):.*: )/, '');
+function fromStart({ replay }: Source): ByteReader {
+  if (!replay.isAvailable) throw new AudioFileError('its audio begins too far in for a pipe; save it as a file first');
+  return new ByteReader(replay.open());
 }
 
-/** Decodes a file, or the rest of a stream, with the ffmpeg on the PATH. */
-export async function* decodeWithFfmpeg(
-  input: string | ByteReader,
-  reason: NeedsFfmpeg,
-  warn: Warn,
-): AsyncGenerator<AudioBlock> {
-  const [{ spawn }, { pipeline }] = await Promise.all([import('node:child_process'), import('node:stream/promises')]);
-  const child = spawn('ffmpeg', ffmpegArguments(input), { windowsHide: true });
-  const exit = new Promise<number | null | Error>((settle) => child.on('error', settle).on('close', settle));
-  let log = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (log = (log + text).slice(0, MAX_LOG_LENGTH)));
-  let inputError: unknown;
-  if (typeof input !== 'string') {
-    pipeline(input.rest(), child.stdin).catch((error: NodeJS.ErrnoException) => {
-      // If ffmpeg stopped reading, its exit status says why.
-      if (error.code !== 'EPIPE' && error.code !== 'ERR_STREAM_PREMATURE_CLOSE') inputError = error;
-    });
+/** Yields the blocks of a run, each with its time if the time stamps jump there. Returns the time of their end. */
+async function* stampedBlocks({ log, output }: FfmpegRun, warn: Warn): AsyncGenerator<AudioBlock, number> {
+  let [samples, seconds, offset] = [0, 0, 0];
+  for await (let block of (await output.peek(1)).length > 0 ? decodeWav(output, warn) : []) {
+    const { sampleRate } = block;
+    const end = samples + blockLength(block);
+    seconds = end / sampleRate;
+    // A report is written before its audio, but to another pipe. Two turns of the event loop bring it in.
+    await setImmediate();
+    await setImmediate();
+    const samplesUntil = (place: number): number => Math.max(0, Math.round(place * sampleRate) - samples);
+    if (log.lostTimeAt !== undefined && seconds > log.lostTimeAt + 2 * EDGE) {
+      yield sliceBlock(block, 0, samplesUntil(log.lostTimeAt));
+      throw damagedAt(log.lostTimeAt);
+    }
+    for (let jump; (jump = log.jumps.at(0)) && jump.seconds < seconds; log.jumps.shift()) {
+      const before = samplesUntil(jump.seconds);
+      yield sliceBlock(block, 0, before);
+      samples += before;
+      offset = jump.offset;
+      block = { ...sliceBlock(block, before), time: samples / sampleRate + offset };
+    }
+    yield block;
+    samples = end;
   }
+  return seconds + offset;
+}
+
+function explainFailure({ tracks, format, error }: FfmpegLog, track = 1): string {
+  if (format && tracks.length === 0) return 'it has no audio track';
+  if (format && track > tracks.length) return `there is no audio track ${track}; it has ${tracks.length}`;
+  if (error?.includes('moov atom')) return 'it is an MP4 file without its index, as when it is cut short';
+  return `ffmpeg cannot read it as audio: ${error ?? 'it stopped without decoding any'}`;
+}
+
+function endsEarly({ duration = 0, hasOtherStreams, tracks, error }: FfmpegLog, endTime: number): boolean {
+  if (/partial file|ended prematurely/.test(error ?? '')) return true;
+  // The length is that of the longest stream, so only a lone one must reach it.
+  return !hasOtherStreams && tracks.length === 1 && endTime < duration - EDGE;
+}
+
+async function* decodeTrack(source: Source, head: Buffer, request: FfmpegRequest): AsyncGenerator<AudioBlock> {
+  const { track, origin, warn } = request;
+  let input = source.path ?? fromStart(source);
+  let run = runFfmpeg(input, track ?? 1, origin);
   try {
-    const output = new ByteReader(child.stdout);
-    let hasSamples = false;
-    for await (const block of (await output.peek(1)).length > 0 ? decodeWav(output, warn) : []) {
-      hasSamples ||= blockLength(block) > 0;
-      yield block;
+    // The first track is nearly always the default one, so we start on it rather than run ffmpeg twice.
+    await run.listed;
+    const defaultTrack = 1 + run.log.tracks.findIndex(({ isDefault }) => isDefault);
+    if (track === undefined && defaultTrack > 1) {
+      run.stop();
+      run = runFfmpeg((input = source.path ?? fromStart(source)), defaultTrack, origin);
     }
-    const status = await exit;
-    if (status instanceof Error) {
-      throw new AudioFileError(`${reason.message} needs ffmpeg, which is not on the PATH`, { cause: status });
-    }
-    if (inputError) throw inputError;
-    if (status !== 0 || (log && !hasSamples)) {
-      throw new AudioFileError(`ffmpeg cannot read it as audio: ${summarise(log) || 'it was stopped'}`);
-    }
-    if (log) warn(`some audio may be missing; ffmpeg says: ${summarise(log)}`);
+    source.replay.forget();
+    const endTime = yield* stampedBlocks(run, warn);
+
+    const { log } = run;
+    const status = await run.finished();
+    if (status instanceof Error) throw request.whenMissing(status);
+    const isUnread = endTime === 0 && (log.error !== undefined || (log.duration ?? 0) > 0);
+    if (status !== 0 || isUnread) throw new AudioFileError(explainFailure(log, track));
+    const size = typeof input === 'string' ? source.size : input.length;
+    if (endsEarly(log, endTime) || (size ?? Infinity) < declaredSize(head)) warn(cutShortAt(endTime));
+    else if (log.error) warn(`some audio may be missing; ffmpeg says: ${log.error}`);
   } finally {
-    child.stdout.destroy();
-    child.kill('SIGKILL');
+    run.stop();
+  }
+}
+
+/** Decodes a source from its first byte with the ffmpeg on the PATH. */
+export async function* decodeWithFfmpeg(source: Source, request: FfmpegRequest): AsyncGenerator<AudioBlock> {
+  const isKept = source.replay.isAvailable;
+  const head = isKept ? await fromStart(source).peek(CONTAINER_HEAD) : Buffer.alloc(0);
+  if (source.path !== undefined || !needsSeeking(head)) return yield* decodeTrack(source, head, request);
+
+  const folder = await mkdtemp(join(tmpdir(), 'speaker-change-'));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  process.once('exit', remove);
+  try {
+    const [path, bytes] = [join(folder, 'audio'), fromStart(source)];
+    source.replay.forget();
+    await pipeline(bytes.rest(), createWriteStream(path));
+    yield* decodeTrack({ ...source, path, size: bytes.length }, head, request);
+  } finally {
+    process.off('exit', remove);
+    remove();
   }
 }

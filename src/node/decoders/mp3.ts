@@ -1,5 +1,5 @@
-import type { ByteReader } from '../byte-reader.js';
-import { cutShortAt, damagedAt } from '../errors.js';
+import { type ByteReader, hasText } from '../byte-reader.js';
+import { cutShortAt, damagedAt, unreadableAfter } from '../errors.js';
 import { type AudioBlock, blockLength, optional, type Warn } from './decoder.js';
 import { skipTags, TAG_HEAD, tagLength } from './tags.js';
 
@@ -16,6 +16,8 @@ const CONVINCING_RUN = 4;
 const RUN_BYTES = CONVINCING_RUN * MAX_FRAME_BYTES;
 /** Glitches are passed over while they could shift later times by no more than this many seconds. */
 const MAX_SHIFT = 0.25;
+/** Encoders differ by a frame or two on what they count. In seconds. */
+const MAX_MISCOUNT = 0.1;
 
 /** Bytes that {@link looksLikeMp3} needs to see. */
 export const MP3_HEAD = 3 * RUN_BYTES;
@@ -73,10 +75,57 @@ async function skipToFrames(bytes: ByteReader): Promise<number> {
   }
 }
 
+/** The seconds that a Xing, Info or VBRI header in the frame at the start of `bytes` gives its file. */
+function declaredSeconds(bytes: Buffer, frame: Frame): number | undefined {
+  // It follows the side information, which is all zeros in such a frame. Its size depends on version and channels.
+  if (bytes[6] !== 0 || bytes[7] !== 0) return undefined;
+  const body = bytes.subarray(0, frame.length);
+  const xing = [13, 21, 36].find((at) => hasText(body, 'Xing', at) || hasText(body, 'Info', at));
+  const countAt = xing !== undefined && body[xing + 7] & 1 ? xing + 8 : hasText(body, 'VBRI', 36) ? 50 : Infinity;
+  return countAt + 4 <= body.length ? body.readUInt32BE(countAt) * frame.seconds : undefined;
+}
+
+/** Compares the frames that come with the length that their header declares. */
+class LengthCheck {
+  private declaredEnd = 0;
+  /** Where bytes were first passed over, in seconds. */
+  private glitchAt?: number;
+
+  constructor(private readonly warn: Warn) {}
+
+  /** Notes a glitch at this many seconds. */
+  glitch(seconds: number): void {
+    this.glitchAt ??= seconds;
+  }
+
+  /** Ends one file at this many seconds, and begins the next one of a joined stream. */
+  restart(seconds: number, declared: number): void {
+    this.end(seconds, false);
+    this.declaredEnd = seconds + declared;
+  }
+
+  /** Ends a file at this many seconds. */
+  end(seconds: number, isInMidFrame: boolean): void {
+    const missing = this.declaredEnd - seconds;
+    if (this.glitchAt !== undefined && missing > MAX_SHIFT) {
+      throw damagedAt(this.glitchAt, `${missing.toFixed(1)} s of the length in its header are missing`);
+    }
+    if (this.glitchAt !== undefined) this.warn(`passed over a glitch at ${this.glitchAt.toFixed(1)} s`);
+    if (isInMidFrame) this.warn(cutShortAt(seconds));
+    else if (missing > MAX_MISCOUNT) {
+      const cause = 'if frames were lost before its end, the times after them are early';
+      this.warn(`the file is cut short: ${missing.toFixed(1)} s of the length in its header are missing; ${cause}`);
+    }
+    this.glitchAt = undefined;
+  }
+}
+
 /** Decodes MPEG layer III, with tags before, between or after the frames. */
 export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
-  const decoder = await (await optional('@audio/decode-mp3', import('@audio/decode-mp3'))).decoder();
-  let [seconds, frameBytes, shift] = [0, 0, 0];
+  const { decoder: createDecoder } = await optional('@audio/decode-mp3', import('@audio/decode-mp3'));
+  let decoder = await createDecoder();
+  const check = new LengthCheck(warn);
+  let [seconds, frameBytes, shift, sampleRate] = [0, 0, 0, 0];
   try {
     await skipToFrames(bytes);
     for (let head; (head = await bytes.peek(TAG_HEAD)).length > 0;) {
@@ -84,19 +133,29 @@ export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<
       if (!first || tagLength(head) > 0) {
         const junk = await skipToFrames(bytes);
         const isAtEnd = (await bytes.peek(1)).length === 0;
-        if (isAtEnd && junk > RUN_BYTES) warn(`what follows ${seconds.toFixed(1)} s is damaged, or is not audio`);
+        if (isAtEnd && junk > RUN_BYTES) warn(unreadableAfter(seconds));
         if (isAtEnd || junk === 0) continue;
-        if (shift === 0) warn(`passed over a glitch at ${seconds.toFixed(1)} s`);
+        check.glitch(seconds);
         shift += (junk * seconds) / frameBytes;
         if (shift > MAX_SHIFT) throw damagedAt(seconds);
         continue;
       }
       head = await bytes.peek(first.length);
-      if (head.length < first.length) return warn(cutShortAt(seconds));
+      if (head.length < first.length) return check.end(seconds, true);
+      const declared = declaredSeconds(head, first);
+      if (declared !== undefined) check.restart(seconds, declared);
+      // The decoder stops at the length that a header gave it, and keeps to one rate.
+      if (frameBytes > 0 && (declared !== undefined || first.sampleRate !== sampleRate)) {
+        const next = await createDecoder();
+        decoder.free();
+        decoder = next;
+      }
+      sampleRate = first.sampleRate;
       let [length, channels] = [0, 1];
       for (let count = 0; count < FRAMES_PER_BLOCK; count++) {
         const frame = frameAt(head, length);
-        if (frame?.sampleRate !== first.sampleRate || length + frame.length > head.length) break;
+        if (frame?.sampleRate !== sampleRate || length + frame.length > head.length) break;
+        if (count > 0 && declaredSeconds(head.subarray(length), frame) !== undefined) break;
         length += frame.length;
         seconds += frame.seconds;
         channels = Math.max(channels, frame.channels);
@@ -104,10 +163,9 @@ export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<
       frameBytes += length;
       // Mono comes out as two equal channels.
       const block = decoder.decode(bytes.take(length));
-      if (blockLength(block) > 0) {
-        yield { channelData: block.channelData.slice(0, channels), sampleRate: first.sampleRate };
-      }
+      if (blockLength(block) > 0) yield { channelData: block.channelData.slice(0, channels), sampleRate };
     }
+    check.end(seconds, false);
   } finally {
     decoder.free();
   }

@@ -12,6 +12,8 @@ export interface OggPage {
   sequence: number;
   /** The codec's clock after the last packet that ends on this page. */
   granule: number;
+  /** Whether it begins with the rest of a packet. */
+  isContinued: boolean;
   isFirst: boolean;
   isLast: boolean;
   lacing: Buffer;
@@ -34,7 +36,7 @@ function checksum(page: Buffer): number {
   return sum;
 }
 
-/** Reads the next page, or says why there is none. */
+/** Reads the next page, or says why there is none and consumes nothing. */
 export async function readPage(reader: ByteReader): Promise<OggPage | 'end' | 'cut short' | 'damaged'> {
   let head = await reader.peek(HEADER_BYTES);
   if (head.length < HEADER_BYTES) return head.length === 0 ? 'end' : 'cut short';
@@ -43,14 +45,16 @@ export async function readPage(reader: ByteReader): Promise<OggPage | 'end' | 'c
   head = await reader.peek(bodyOffset);
   const lacing = head.subarray(HEADER_BYTES, bodyOffset);
   const length = lacing.reduce((sum, size) => sum + size, bodyOffset);
-  const bytes = await reader.read(length);
+  const bytes = (await reader.peek(length)).subarray(0, length);
   if (bytes.length < length) return bytes.includes('OggS', HEADER_BYTES) ? 'damaged' : 'cut short';
   if (checksum(bytes) !== bytes.readInt32LE(CHECKSUM_OFFSET)) return 'damaged';
+  reader.take(length);
   return {
     bytes,
     serial: bytes.readUInt32LE(14),
     sequence: bytes.readUInt32LE(18),
     granule: Number(bytes.readBigInt64LE(6)),
+    isContinued: (bytes[5] & 1) !== 0,
     isFirst: (bytes[5] & 2) !== 0,
     isLast: (bytes[5] & 4) !== 0,
     lacing,
@@ -65,7 +69,8 @@ export function packetSplitter(): (page: OggPage) => Buffer[] {
     if (!unfinished) return part;
     return unfinished.length < MAX_PACKET_BYTES ? Buffer.concat([unfinished, part]) : unfinished;
   };
-  return ({ lacing, body }) => {
+  return ({ lacing, body, isContinued }) => {
+    const lacksStart = isContinued && !unfinished;
     const packets: Buffer[] = [];
     let [start, end] = [0, 0];
     for (const size of lacing) {
@@ -76,6 +81,6 @@ export function packetSplitter(): (page: OggPage) => Buffer[] {
       start = end;
     }
     if (start < end) unfinished = extend(body.subarray(start));
-    return packets;
+    return packets.slice(lacksStart ? 1 : 0);
   };
 }

@@ -1,12 +1,20 @@
 import { type ByteReader, hasText } from '../byte-reader.js';
-import { cutShortAt, damagedAt, NeedsFfmpeg } from '../errors.js';
+import { bridgedAt, cutShortAt, damagedAt, NeedsFfmpeg, unreadableAfter } from '../errors.js';
 import { type AudioBlock, blockLength, optional, type Warn } from './decoder.js';
 import { type OggPage, readPage } from './ogg-pages.js';
 import { openOpus } from './opus.js';
 
+/** Seconds by which a page's clock may run ahead of the samples before that counts as a gap. */
+const JITTER = 0.05;
+const VORBIS_RATE_OFFSET = 12;
+
 /** Decodes the pages of one logical stream. */
 export interface PageDecoder {
+  /** Ticks of a page's `granule` in a second. */
+  clockRate: number;
   decode(page: OggPage): Iterable<AudioBlock>;
+  /** Tells that pages before the next one were lost. */
+  losePages?(): void;
   /** Gives whatever was held back. */
   flush?(): AudioBlock;
   free(): void;
@@ -14,52 +22,112 @@ export interface PageDecoder {
 
 async function openCodec({ body }: OggPage): Promise<PageDecoder> {
   if (hasText(body, 'OpusHead')) return openOpus(body);
-  if (!hasText(body, '\x01vorbis')) throw new NeedsFfmpeg('Ogg that is neither Vorbis nor Opus');
+  if (!hasText(body, '\x01vorbis') || body.length < VORBIS_RATE_OFFSET + 4)
+    throw new NeedsFfmpeg('Ogg that is neither Vorbis nor Opus');
   const decoder = await (await optional('@audio/decode-vorbis', import('@audio/decode-vorbis'))).decoder();
-  return { decode: (page) => [decoder.decode(page.bytes)], flush: () => decoder.flush(), free: () => decoder.free() };
+  return {
+    clockRate: body.readUInt32LE(VORBIS_RATE_OFFSET),
+    decode: (page) => [decoder.decode(page.bytes)],
+    flush: () => decoder.flush(),
+    free: () => decoder.free(),
+  };
 }
 
-/** Decodes Opus or Vorbis in Ogg, and chains of them. The decoders check no page, so we do. */
-export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
-  let decoder: PageDecoder | undefined;
-  let previous: OggPage | undefined;
-  let seconds = 0;
-  try {
-    for (;;) {
-      const page = await readPage(bytes);
-      if (typeof page === 'string' || page.isFirst) {
-        if (decoder?.flush) yield decoder.flush();
-        decoder?.free();
-        decoder = undefined;
-      }
-      if (typeof page === 'string') {
-        // What follows a finished stream is a tag or padding, unless it holds more pages.
-        if (previous?.isLast && page === 'damaged' && !(await holdsPage(bytes))) return;
-        if (page === 'damaged') throw damagedAt(seconds);
-        if (page === 'cut short' && !previous?.isLast) warn(cutShortAt(seconds));
-        return;
-      }
-      if (page.isFirst) {
-        if (previous?.isFirst) throw new NeedsFfmpeg('an Ogg file with several tracks');
-        decoder = await openCodec(page);
-      } else if (!previous || !follows(page, previous)) throw damagedAt(seconds);
-      previous = page;
-      for (const block of decoder?.decode(page) ?? []) {
-        if (blockLength(block) > 0) seconds += blockLength(block) / block.sampleRate;
-        yield block;
-      }
-    }
-  } finally {
-    decoder?.free();
+/** Reads the next sound page, passing over bytes that are not one. The decoders check no page, so we do. */
+async function nextPage(bytes: ByteReader): Promise<{ page?: OggPage; isAfterDamage: boolean }> {
+  for (let isAfterDamage = false; ; isAfterDamage = true) {
+    const page = await readPage(bytes);
+    if (typeof page !== 'string') return { page, isAfterDamage };
+    if (page !== 'damaged') return { isAfterDamage };
+    bytes.take(1);
+    if (!(await bytes.skipTo('OggS'))) return { isAfterDamage: true };
   }
 }
 
-/** A recorded broadcast jumps from its headers, whose clock reads 0, to wherever the listener came in. */
-function follows(page: OggPage, previous: OggPage): boolean {
-  return page.serial === previous.serial && (page.sequence === previous.sequence + 1 || previous.granule === 0);
+const duration = (block: AudioBlock): number => blockLength(block) && blockLength(block) / block.sampleRate;
+
+/** One link of a chained file: it decodes the pages, and gives the audio after a gap its time. */
+class Link {
+  /** The time in the file, in seconds, at which the link's clock reads 0. Unknown until a page of audio has come. */
+  private origin?: number;
+  /** Where the last page ended by the link's clock, in seconds from the start of the file. */
+  private stampedEnd = 0;
+  private hasLostPages = false;
+
+  /** @param seconds Where the link's audio begins, and later how far it has come. */
+  constructor(
+    private readonly decoder: PageDecoder,
+    public seconds: number,
+  ) {}
+
+  /** Tells that pages before the next one were lost. */
+  losePages(): void {
+    this.hasLostPages = true;
+    this.origin ??= this.seconds;
+    this.decoder.losePages?.();
+  }
+
+  *decode(page: OggPage): Generator<AudioBlock> {
+    const clock = page.granule / this.decoder.clockRate;
+    let blocks = this.decoder.decode(page);
+    // After lost pages only this page's own end tells the time. Otherwise it starts where the last one ended.
+    if (this.hasLostPages && clock > 0) {
+      const all = (blocks = [...blocks]);
+      this.stampedEnd = (this.origin ?? 0) + clock - all.reduce((sum, block) => sum + duration(block), 0);
+      this.hasLostPages = false;
+    }
+    for (const block of blocks) {
+      if (blockLength(block) > 0 && this.stampedEnd > this.seconds + JITTER)
+        block.time = this.seconds = this.stampedEnd;
+      this.seconds += duration(block);
+      yield block;
+    }
+    // A recorded broadcast starts wherever the listener came in, and players count from there.
+    if (clock > 0) this.stampedEnd = (this.origin ??= this.seconds - clock) + clock;
+  }
+
+  /** Gives whatever the decoder held back. */
+  *flush(): Generator<AudioBlock> {
+    const block = this.decoder.flush?.();
+    if (!block) return;
+    this.seconds += duration(block);
+    yield block;
+  }
+
+  free(): void {
+    this.decoder.free();
+  }
 }
 
-async function holdsPage(bytes: ByteReader): Promise<boolean> {
-  for await (const piece of bytes.rest()) if (piece.includes('OggS')) return true;
-  return false;
+/** Decodes Opus or Vorbis in Ogg, and chains of them. */
+export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
+  let link: Link | undefined;
+  let previous: OggPage | undefined;
+  let hasWarned = false;
+  try {
+    for (;;) {
+      const { page, isAfterDamage } = await nextPage(bytes);
+      if (link && (!page || page.isFirst)) yield* link.flush();
+      const seconds = link?.seconds ?? 0;
+      // What follows a finished stream is a tag or padding.
+      if (!page) return previous?.isLast ? undefined : warn((isAfterDamage ? unreadableAfter : cutShortAt)(seconds));
+      if (page.isFirst) {
+        if (previous?.isFirst) throw new NeedsFfmpeg('an Ogg file with several tracks');
+        if (isAfterDamage && !previous?.isLast) throw damagedAt(seconds);
+        const next = new Link(await openCodec(page), seconds);
+        link?.free();
+        link = next;
+      } else if (!link || page.serial !== previous?.serial) throw damagedAt(seconds);
+      else if (page.sequence !== previous.sequence + 1 && (isAfterDamage || previous.granule !== 0)) {
+        if (page.sequence <= previous.sequence) throw damagedAt(seconds, 'its pages are out of order');
+        if (!hasWarned) warn(bridgedAt(seconds));
+        hasWarned = true;
+        link.losePages();
+      }
+      previous = page;
+      yield* link.decode(page);
+    }
+  } finally {
+    link?.free();
+  }
 }

@@ -1,4 +1,4 @@
-import { AudioFileError, damagedAt } from '../errors.js';
+import { AudioFileError } from '../errors.js';
 import { blockLength, optional } from './decoder.js';
 import { packetSplitter } from './ogg-pages.js';
 import type { PageDecoder } from './ogg.js';
@@ -50,9 +50,14 @@ export async function openOpus(head: Buffer): Promise<PageDecoder> {
     }),
   });
 
-  const split = packetSplitter();
+  let split = packetSplitter();
   let [packetCount, decoded] = [0, 0];
   return {
+    clockRate: CLOCK_RATE,
+    losePages() {
+      split = packetSplitter();
+      packetCount = HEADER_PACKETS;
+    },
     *decode(page) {
       const all = split(page);
       const packets = all.slice(Math.max(0, HEADER_PACKETS - packetCount));
@@ -60,8 +65,8 @@ export async function openOpus(head: Buffer): Promise<PageDecoder> {
       // The last page's clock cuts off the encoder's padding.
       const end = page.isLast && toSamples(page.granule) > decoded ? toSamples(page.granule) : Infinity;
       for (let first = 0; first < packets.length; first += PACKETS_PER_BLOCK) {
+        // A packet that cannot be decoded gives no samples, and the page's clock then shows the gap.
         const block = decoder.decodeFrames(packets.slice(first, first + PACKETS_PER_BLOCK));
-        if (block.errors.length > 0) throw damagedAt(decoded / sampleRate);
         const [from, to] = [Math.max(0, preSkip - decoded), Math.max(0, end - decoded)];
         decoded += blockLength(block);
         yield { channelData: block.channelData.map((channel) => channel.subarray(from, to)), sampleRate };

@@ -9,7 +9,9 @@ export const BLOCK_BYTES = 65_536;
 
 /** Describes bare samples. */
 export interface RawFormat {
+  /** How one sample is stored. */
   format: PcmFormat;
+  /** In Hz. */
   sampleRate: number;
   /** How many channels are interleaved. Default 1. */
   channels?: number;
@@ -27,7 +29,8 @@ export function blockDecoder({ format, sampleRate, channels = 1 }: RawFormat): (
     const channelData = decoders.map((decoder) => decoder.decode(bytes));
     const bad = format.startsWith('f') ? Math.min(...channelData.map(firstNonFinite)) : Infinity;
     if (bad < Infinity) {
-      throw new AudioFileError(`a sample at ${((frames + bad) / sampleRate).toFixed(1)} s is NaN or infinite`);
+      const time = (frames + bad) / sampleRate;
+      throw new AudioFileError(`a sample at ${time.toFixed(1)} s is NaN or infinite; export the audio again`, { time });
     }
     frames += channelData[0].length;
     return { channelData, sampleRate };

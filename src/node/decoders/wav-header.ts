@@ -2,6 +2,7 @@ import type { PcmFormat } from '../../signal/pcm.js';
 import { type ByteReader, hasText } from '../byte-reader.js';
 import { AudioFileError, NeedsFfmpeg } from '../errors.js';
 import { checkLayout } from '../limits.js';
+import { MIN_PLACEHOLDER } from './containers.js';
 
 const EXTENSIBLE = 0xfffe;
 /** Encodings by format tag, then by bytes in a sample. Samples of fewer bits sit at the top of their bytes. */
@@ -14,8 +15,6 @@ const ENCODINGS: Record<number, Record<number, PcmFormat | undefined> | undefine
 /** All that we need of a chunk is within this many bytes of its start. */
 const CHUNK_HEAD = 26;
 const MAX_CHUNKS = 10_000;
-/** Programs that write to a pipe put 0 for the size, or a number near 2 or 4 GiB. */
-const MIN_PLACEHOLDER = 0x7fff_0000;
 
 interface WavFormat {
   format: PcmFormat;
