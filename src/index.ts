@@ -6,6 +6,7 @@ export * from './core.js';
 // These three take the place of the core's, in which `method` is required.
 export { detectSpeakerChanges, SpeakerChangeDetector, type DetectorOptions } from './detector/defaults.js';
 export * from './formats/index.js';
+export * from './transcripts/index.js';
 export { bic, type BicOptions } from './methods/bic.js';
 export {
   loadBackgroundModels,

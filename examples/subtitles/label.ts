@@ -2,7 +2,7 @@
 // Without arguments it uses the synthetic sample.
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { detectSpeakerChanges, formatTranscript, labelTranscript, parseTranscript } from 'speaker-change';
+import { detectSpeakerChanges, readTranscript } from 'speaker-change';
 import { readAudio } from 'speaker-change/node';
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -10,6 +10,6 @@ const [audio = beside('../sample/conversation.flac'), subtitles = beside('conver
 
 const { samples, sampleRate } = await readAudio(audio);
 const { segments } = detectSpeakerChanges(samples, { sampleRate });
-const cues = parseTranscript(await readFile(subtitles, 'utf8'), 'srt');
+const transcript = readTranscript(await readFile(subtitles, 'utf8'), 'srt');
 
-process.stdout.write(formatTranscript(labelTranscript(cues, segments), 'vtt'));
+process.stdout.write(transcript.label(segments, 'vtt'));

@@ -1,8 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Segment } from '../events.js';
-import { type FolderScan, isFolder, scanFolder, stem } from '../node/folders.js';
-import { type Contents, hasLabelName, pairLabels, pickLabels, readLabels } from '../node/labelled.js';
+import { extension, type FolderScan, isFolder, scanFolder } from '../node/folders.js';
+import { type Contents, hasLabelName, pickLabels } from '../node/labelled.js';
 import { type AudioStream, openAudio } from '../node/open-audio.js';
 import { about, attempt, complain, warn } from './messages.js';
 import type { AudioFlags } from './options.js';
@@ -10,7 +9,8 @@ import type { AudioFlags } from './options.js';
 /** How many files a message lists. */
 const MAX_NAMED = 10;
 
-function withoutRepeats(paths: readonly string[]): string[] {
+/** The paths, each file once. */
+export function withoutRepeats(paths: readonly string[]): string[] {
   return [...new Map(paths.map((path) => [resolve(path), path])).values()];
 }
 
@@ -41,34 +41,18 @@ export async function findRecordings(paths: readonly string[]): Promise<string[]
 }
 
 async function listContents(path: string): Promise<Contents> {
+  const isMap = (file: string): boolean => extension(file) === 'uem';
   if ((await stat(path)).isDirectory()) {
     const { recordings, documents } = await scanAndReport(path);
-    return { audio: recordings, labels: pickLabels(documents) };
+    return { audio: recordings, labels: pickLabels(documents), maps: documents.filter(isMap) };
   }
-  return hasLabelName(path) ? { audio: [], labels: [path] } : { audio: [path], labels: [] };
+  const kind = hasLabelName(path) ? 'labels' : isMap(path) ? 'maps' : 'audio';
+  return { audio: [], labels: [], maps: [], [kind]: [path] };
 }
 
 /** What lies at each path. */
 export async function listAll(paths: readonly string[]): Promise<Contents[]> {
   return Promise.all(paths.map((path) => about(path, () => listContents(path))));
-}
-
-/** Pairs recordings with their labels, and reads those, so that a bad line is named before the long work. */
-export async function readReferences(contents: readonly Contents[]): Promise<{ file: string; reference: Segment[] }[]> {
-  const audio = withoutRepeats(contents.flatMap((found) => found.audio));
-  const labels = withoutRepeats(contents.flatMap((found) => found.labels));
-  const isOnePair = contents.length === 2 && audio.length === 1 && labels.length === 1;
-  const pairs = isOnePair ? [{ audio: audio[0], labels: labels[0] }] : pairLabels({ audio, labels });
-  const recordings = [];
-  for (const { audio: file, labels: path } of pairs) {
-    if (path === undefined) warn(file, `left out, since there is no ${stem(file)}.rttm or ${stem(file)}.txt`);
-    const reference = path && (await attempt(path, () => readLabels(path, stem(file))));
-    if (reference) recordings.push({ file, reference });
-  }
-  if (!pairs.some((pair) => pair.labels)) {
-    throw new Error('found no recording with an RTTM or Audacity label file of its name');
-  }
-  return recordings;
 }
 
 /** Opens a recording whose errors and warnings name it. */

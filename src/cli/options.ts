@@ -13,6 +13,8 @@ export interface AudioFlags {
 export interface MatchFlags {
   tolerance: number;
   minTurn: number;
+  uem?: string;
+  encoding?: string;
 }
 
 /** Parses an option's value as a number from `min` to `max`. */
@@ -46,6 +48,11 @@ export function addAudioOptions(command: Command): Command {
     .option('--track <n>', "read this audio track, counting from 1 (default: the file's)", integerFrom(1, MAX_TRACKS));
 }
 
+/** The `--encoding` option. */
+export function encodingOption(): Option {
+  return new Option('--encoding <name>', 'of a transcript or labels that are not Unicode, such as windows-1252');
+}
+
 /** The `--overwrite` option. */
 export function overwriteOption(): Option {
   return new Option('--overwrite', 'replace an output file that exists with other content');
@@ -56,6 +63,7 @@ export function jobsOption(): Option {
   return new Option('-j, --jobs <n>', 'files to work on at once (default: one a core)').argParser(integerFrom(1, 256));
 }
 
+/** The `--sensitivity` option. */
 export function sensitivityOption(): Option {
   const description = 'from 0 to 1; higher finds more changes (default: 0.5)';
   return new Option('-s, --sensitivity <x>', description).argParser(numberFrom(0, 1));
@@ -75,9 +83,12 @@ export function addMethodOptions(command: Command): Command {
   return addAudioOptions(command);
 }
 
+/** Adds the options of the commands that score. */
 export function addMatchOptions(command: Command): Command {
   return command
     .option('--tolerance <seconds>', 'how far a report may lie from a true change', numberFrom(0, 3600), 0.5)
     .option('--min-turn <seconds>', 'a shorter turn is an aside, and makes no change', numberFrom(0, 3600), 1)
+    .option('--uem <path>', 'score only the parts that this UEM file, or folder of them, lists')
+    .addOption(encodingOption())
     .addOption(formatOption(['text', 'json']).default('text'));
 }

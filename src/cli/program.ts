@@ -8,6 +8,7 @@ import {
   addAudioOptions,
   addMatchOptions,
   addMethodOptions,
+  encodingOption,
   formatOption,
   integerFrom,
   jobsOption,
@@ -49,6 +50,7 @@ export function createProgram(worker: string): Command {
     .option('-o, --out <folder>', 'write a file for each recording into this folder')
     .addOption(overwriteOption())
     .option('--reference <file>', 'svg: true labels to draw, as RTTM or Audacity labels')
+    .addOption(encodingOption())
     .addOption(jobsOption())
     .addOption(new Option('--raw <encoding>', 'the input is bare samples, with no header').choices(PCM_FORMATS))
     .option('--rate <hz>', 'with --raw: the sample rate', integerFrom(MIN_SAMPLE_RATE, MAX_SAMPLE_RATE))
@@ -62,7 +64,8 @@ export function createProgram(worker: string): Command {
   addMethodOptions(program.command('label'))
     .description('give each cue or word of a transcript its speaker')
     .argument('<audio>')
-    .argument('<transcript>', "SRT, WebVTT or Whisper's JSON")
+    .argument('<transcript>', 'SRT, WebVTT, or the JSON of Whisper, Deepgram, AssemblyAI, AWS Transcribe or Vosk')
+    .addOption(encodingOption())
     .addOption(sensitivityOption())
     .addOption(formatOption(['srt', 'vtt', 'json', 'text'], "what to write (default: the transcript's format)"))
     .option('-o, --out <file>', 'write here, not to standard output')
@@ -82,6 +85,7 @@ export function createProgram(worker: string): Command {
   addMatchOptions(addMethodOptions(program.command('evaluate')))
     .description('score a method, or earlier results, against true labels')
     .argument('<paths...>', `${LABELLED}; or true labels and then results, as two files or two folders`)
+    .option('--collar <seconds>', 'left out of the DER on each side of a true boundary', numberFrom(0, 60), 0.25)
     .addOption(sensitivityOption())
     .addOption(jobsOption())
     .action(async (paths, flags) => (await import('./commands/evaluate.js')).evaluate(paths, flags, worker));

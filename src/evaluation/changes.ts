@@ -1,12 +1,7 @@
 import { checkNumber } from '../checks.js';
 import type { Segment } from '../events.js';
+import { type Interval, liesWithin, type RegionOptions, scoredRegions } from './regions.js';
 import { firstIndex, joinSegments, orderSegments } from './segments.js';
-
-/** A stretch of time, in seconds. */
-export interface Interval {
-  start: number;
-  end: number;
-}
 
 /** Where labels say that the speaker changes. */
 export interface TrueChanges {
@@ -18,8 +13,11 @@ export interface TrueChanges {
 
 /** How reported changes compare with the true ones. Counts add up across recordings. */
 export interface ChangeCounts {
+  /** Reports that match a true change. */
   hits: number;
+  /** Reports that match none. */
   falseAlarms: number;
+  /** Changes in the reference. */
   trueChanges: number;
   /** For each hit, the seconds by which it lies after the end of its change's gap or overlap. */
   offsets: number[];
@@ -58,6 +56,9 @@ function resumptionAfter(aside: Segment, turns: readonly Segment[], reaches: rea
 /**
  * The changes in reference labels. A turn shorter than `minTurn` seconds, or wholly inside another speaker's turn, is an
  * aside. A change lies between two successive other turns by different speakers.
+ *
+ * @param reference The true labels.
+ * @param minTurn In seconds.
  */
 export function trueChanges(reference: readonly Segment[], minTurn = 1): TrueChanges {
   checkNumber('minTurn', minTurn, 0, Infinity);
@@ -78,7 +79,11 @@ export function trueChanges(reference: readonly Segment[], minTurn = 1): TrueCha
   return found;
 }
 
-/** The start of each segment whose label differs from the one before. One wholly inside another is passed over. */
+/**
+ * The start of each segment whose label differs from the one before, in seconds. A segment that lies wholly inside
+ * another, as an overlap does, is passed over.
+ * @param hypothesis The segments found.
+ */
 export function reportedChanges(hypothesis: readonly Segment[]): number[] {
   const times: number[] = [];
   let holder: Segment | undefined;
@@ -92,12 +97,23 @@ export function reportedChanges(hypothesis: readonly Segment[]): number[] {
 
 /** The outcome of {@link matchChanges}. */
 export interface Matching {
-  hits: { time: number; change: Interval }[];
+  /** The pairs that were made. */
+  hits: {
+    /** The reported time, in seconds. */
+    time: number;
+    /** The interval that took it. */
+    change: Interval;
+  }[];
   /** Times that no interval took. */
   unmatched: number[];
 }
 
-/** Gives as many intervals as possible a time of their own, at most `tolerance` seconds outside them. */
+/**
+ * Matches times with intervals one to one, so that as many intervals as possible get a time.
+ * @param times The reported changes, in seconds.
+ * @param intervals The true changes.
+ * @param tolerance Seconds by which a time may lie outside its interval.
+ */
 export function matchChanges(times: readonly number[], intervals: readonly Interval[], tolerance = 0.5): Matching {
   checkNumber('tolerance', tolerance, 0, Infinity);
   const ordered = [...times].sort((a, b) => a - b);
@@ -115,14 +131,41 @@ export function matchChanges(times: readonly number[], intervals: readonly Inter
   return { hits, unmatched: ordered.filter((_, index) => next[index] === index) };
 }
 
-/** Counts right and false reports among change times. */
-export function countChanges(times: readonly number[], truth: TrueChanges, tolerance = 0.5): ChangeCounts {
-  const { hits, unmatched } = matchChanges(times, truth.changes, tolerance);
-  const asides = truth.asides.map((time) => ({ start: time, end: time }));
+/**
+ * Counts right and false reports among change times. A true change counts only if all of it is scored, and a report
+ * that belongs to one that does not count, or lies where nothing is scored, is neither right nor false.
+ *
+ * @param times The reported changes, in seconds.
+ * @param truth What {@link trueChanges} finds in the reference.
+ * @param tolerance Seconds by which a report may lie outside a true change.
+ * @param regions Which parts of the recording are scored.
+ * @example
+ * ```ts
+ * import type { Segment } from 'speaker-change';
+ * import { countChanges, toChangeRates, trueChanges } from 'speaker-change/evaluation';
+ *
+ * declare const reference: Segment[];
+ * const { f1 } = toChangeRates(countChanges([4.5, 9.1], trueChanges(reference)));
+ * ```
+ */
+export function countChanges(
+  times: readonly number[],
+  truth: TrueChanges,
+  tolerance = 0.5,
+  regions: RegionOptions = {},
+): ChangeCounts {
+  const scored = scoredRegions(regions);
+  const changes = truth.changes.filter((change) => liesWithin(scored, change));
+  const { hits, unmatched } = matchChanges(times, changes, tolerance);
+  const neutral = [
+    ...truth.asides.map((time) => ({ start: time, end: time })),
+    ...truth.changes.filter((change) => !liesWithin(scored, change)),
+  ];
+  const reports = unmatched.filter((time) => liesWithin(scored, { start: time, end: time }));
   return {
     hits: hits.length,
-    falseAlarms: matchChanges(unmatched, asides, tolerance).unmatched.length,
-    trueChanges: truth.changes.length,
+    falseAlarms: matchChanges(reports, neutral, tolerance).unmatched.length,
+    trueChanges: changes.length,
     offsets: hits.map(({ time, change }) => time - change.end),
   };
 }

@@ -6,6 +6,7 @@ import { addChangeCounts, type ChangeRates, type MatchOptions, toChangeRates } f
 /** The counts and rates of changes at one setting, over all recordings. */
 export interface CurvePoint extends Omit<ChangeCounts, 'offsets'>, ChangeRates {}
 
+/** How to draw a {@link thresholdCurve}. */
 export interface CurveOptions extends MatchOptions {
   /** The thresholds to try. Default up to 200 that are spread evenly over the candidates' values, and `-Infinity`. */
   thresholds?: readonly number[];
@@ -13,7 +14,9 @@ export interface CurveOptions extends MatchOptions {
 
 /** A labelled recording and the places where a change could be declared, such as the peaks of a score curve. */
 export interface ScoredRecording {
+  /** The true labels. */
   reference: readonly Segment[];
+  /** Each with its time in seconds, and the value that a threshold is compared with. */
   candidates: readonly ScorePoint[];
 }
 
@@ -32,11 +35,18 @@ function spreadThresholds(recordings: readonly ScoredRecording[]): number[] {
   return [...new Set([-Infinity, ...chosen])];
 }
 
-/** The rates at each threshold, when the candidates above it are reported as changes. */
+/**
+ * The rates at each threshold, when the candidates above it are reported as changes.
+ * @param recordings Candidates with their true labels.
+ * @param options Which thresholds to try, and how to score.
+ */
 export function thresholdCurve(
   recordings: readonly ScoredRecording[],
   options: CurveOptions = {},
-): (CurvePoint & { threshold: number })[] {
+): (CurvePoint & {
+  /** On the scale of the candidates' values. */
+  threshold: number;
+})[] {
   checkOptions('thresholdCurve', options, ['tolerance', 'minTurn', 'thresholds']);
   const truths = recordings.map(({ reference }) => trueChanges(reference, options.minTurn));
   return (options.thresholds ?? spreadThresholds(recordings)).map((threshold) => {
@@ -49,7 +59,10 @@ export function thresholdCurve(
   });
 }
 
-/** The point with the highest F1. Of several, it is the middle one, which leaves most room on both sides. */
+/**
+ * The point with the highest F1. Of several, it is the middle one, which leaves most room on both sides.
+ * @param curve Points in order of their threshold or sensitivity.
+ */
 export function bestPoint<Point extends { f1: number }>(curve: readonly Point[]): Point {
   if (!curve.length) throw new RangeError('the curve has no points');
   const highest = curve.reduce((most, { f1 }) => Math.max(most, f1), 0);

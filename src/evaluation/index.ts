@@ -4,7 +4,8 @@
  */
 export { speakerActivity } from './activity.js';
 export { countChanges, matchChanges, reportedChanges, trueChanges } from './changes.js';
-export type { ChangeCounts, Interval, Matching, TrueChanges } from './changes.js';
+export type { ChangeCounts, Matching, TrueChanges } from './changes.js';
+export type { Interval, RegionOptions } from './regions.js';
 export { countLabelErrors, type LabelCounts } from './labels.js';
 export {
   addChangeCounts,

@@ -1,15 +1,16 @@
 import { checkNumber } from '../checks.js';
 import type { Segment } from '../events.js';
 import { bestAssignmentWeight } from './assignment.js';
+import { complement, type RegionOptions, scoredRegions, unite } from './regions.js';
 import { firstIndex, joinSegments, orderSegments, sharedTime } from './segments.js';
 
 /** The parts of the diarization error rate. Counts add up across recordings. */
 export interface LabelCounts {
-  /** Missed, extra and confused speaker time, under the best one-to-one mapping of labels. */
+  /** Missed, extra and confused speaker time in seconds, under the best one-to-one mapping of labels. */
   errorSeconds: number;
-  /** Reference speaker time. Two people talking at once count twice. */
+  /** Reference speaker time, in seconds. Two people talking at once count twice. */
   speechSeconds: number;
-  /** Time given to a speaker where nobody speaks. */
+  /** Seconds given to a speaker where nobody speaks. */
   extraSeconds: number;
 }
 
@@ -22,23 +23,27 @@ function toFrame(seconds: number): number {
   return nearest - frames === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
 }
 
-/** A clock that counts frames, and stands still in the collars around the reference's boundaries. */
-function scoredClock(reference: readonly Segment[], collar: number): (seconds: number) => number {
-  const edges = Float64Array.from(reference.flatMap(({ start, end }) => [start, end])).sort();
-  const collars = joinSegments(
-    Array.from(edges, (edge) => ({
-      start: toFrame(Math.max(0, edge - collar)),
-      end: toFrame(edge + collar),
-      speaker: '',
-    })),
-    0,
+/** A clock that counts frames, and stands still where nothing is scored, as in the collars around boundaries. */
+function scoredClock(
+  reference: readonly Segment[],
+  collar: number,
+  regions: RegionOptions,
+): (seconds: number) => number {
+  const edges = reference.flatMap(({ start, end }) => [start, end]);
+  const unscored = [
+    ...edges.map((edge) => ({ start: Math.max(0, edge - collar), end: edge + collar })),
+    ...complement(scoredRegions(regions)),
+  ];
+  const stops = unite(
+    'collars',
+    unscored.map(({ start, end }) => ({ start: toFrame(start), end: toFrame(end) })),
   );
   const skipped = [0];
-  collars.forEach(({ start, end }, index) => skipped.push(skipped[index] + end - start));
+  stops.forEach(({ start, end }, index) => skipped.push(skipped[index] + end - start));
   return (seconds) => {
     const frame = toFrame(seconds);
-    const index = firstIndex(collars, ({ end }) => end > frame);
-    return Math.min(frame, collars.at(index)?.start ?? frame) - skipped[index];
+    const index = firstIndex(stops, ({ end }) => end > frame);
+    return Math.min(frame, stops.at(index)?.start ?? frame) - skipped[index];
   };
 }
 
@@ -68,15 +73,20 @@ function sumVoices(reference: Segment[], hypothesis: Segment[]): { most: number;
 
 /**
  * Counts who-spoke-when errors on 10 ms frames, overlap included.
+ *
+ * @param reference The true labels.
+ * @param hypothesis The labels found. They may overlap, as those of {@link speakerActivity} do.
  * @param collar Seconds left out on each side of every reference boundary.
+ * @param regions Which parts of the recording are scored.
  */
 export function countLabelErrors(
   reference: readonly Segment[],
   hypothesis: readonly Segment[],
   collar = 0.25,
+  regions: RegionOptions = {},
 ): LabelCounts {
   const ordered = [orderSegments('reference', reference), orderSegments('hypothesis', hypothesis)];
-  const clock = scoredClock(ordered[0], checkNumber('collar', collar, 0, 60));
+  const clock = scoredClock(ordered[0], checkNumber('collar', collar, 0, 60), regions);
   const [truth, guess] = ordered.map((segments) =>
     joinSegments(
       segments.map(({ start, end, speaker }) => ({ start: clock(start), end: clock(end), speaker })),

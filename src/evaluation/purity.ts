@@ -1,7 +1,8 @@
 import { checkNumber } from '../checks.js';
 import type { Segment } from '../events.js';
 import { sum } from './rates.js';
-import { forEachOverlap, joinSegments, orderSegments, sharedTime } from './segments.js';
+import { crop } from './regions.js';
+import { joinSegments, orderSegments, sharedTime } from './segments.js';
 
 /** The parts of purity and coverage, in seconds. Counts add up across recordings. */
 export interface PurityCounts {
@@ -11,15 +12,24 @@ export interface PurityCounts {
   coveredSeconds: number;
   /** Time that found and true units share at all. */
   sharedSeconds: number;
+  /** The length of the found units, by which `pureSeconds` is divided. */
+  foundSeconds: number;
+  /** The length of the true units, by which `coveredSeconds` is divided. */
+  trueSeconds: number;
 }
 
 /** Missed changes lower `purity`, and false ones lower `coverage`. Each is 1 where there is nothing to measure. */
 export interface PurityRates {
+  /** The share of the found units that belongs to their main true unit, from 0 to 1. */
   purity: number;
+  /** The share of the true units that belongs to their main found unit, from 0 to 1. */
   coverage: number;
 }
 
-function countPurity(truth: readonly Segment[], found: readonly Segment[]): PurityCounts {
+function countPurity(
+  truth: readonly Segment[],
+  found: readonly Segment[],
+): Omit<PurityCounts, 'foundSeconds' | 'trueSeconds'> {
   const [byFound, byTruth] = [sharedTime(found, truth), sharedTime(truth, found)];
   const largest = (row: Map<string, number>): number => [...row.values()].reduce((a, b) => Math.max(a, b));
   return {
@@ -33,15 +43,13 @@ function countPurity(truth: readonly Segment[], found: readonly Segment[]): Puri
 function partition(segments: readonly Segment[], speech: readonly Segment[]): Segment[] {
   const edges = [...new Set(segments.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
   const cells = edges.slice(1).map((end, index) => ({ start: edges[index], end, speaker: '' }));
-  const pieces: Segment[] = [];
-  forEachOverlap(cells, speech, (a, b) => {
-    pieces.push({ start: Math.max(a.start, b.start), end: Math.min(a.end, b.end), speaker: String(pieces.length) });
-  });
-  return pieces.sort((a, b) => a.start - b.start);
+  return crop(cells, speech).map((piece, index) => ({ ...piece, speaker: String(index) }));
 }
 
 /**
  * Purity and coverage of the boundaries alone, within the reference's speech. Labels of the hypothesis do not matter.
+ * @param reference The true labels.
+ * @param hypothesis The segments found.
  * @param maxGap One speaker's reference segments that are less than this many seconds apart are one.
  */
 export function countSegmentPurity(
@@ -58,19 +66,41 @@ export function countSegmentPurity(
   );
   const truth = partition(turns, speech);
   const found = partition(orderSegments('hypothesis', hypothesis), speech);
-  return countPurity(truth, found);
+  const counts = countPurity(truth, found);
+  return { ...counts, foundSeconds: counts.sharedSeconds, trueSeconds: counts.sharedSeconds };
 }
 
-/** Purity and coverage of the labels: how far a label holds one voice, and a voice has one label. */
+/**
+ * Purity and coverage of the labels: how far a label holds one voice, and a voice has one label. Missed speech lowers
+ * coverage, and a label where nobody speaks lowers purity.
+ *
+ * @param reference The true labels.
+ * @param hypothesis The labels found.
+ * @example
+ * ```ts
+ * import type { Segment } from 'speaker-change';
+ * import { countSpeakerPurity, toPurityRates } from 'speaker-change/evaluation';
+ *
+ * declare const reference: Segment[], found: Segment[];
+ * const { purity, coverage } = toPurityRates([countSpeakerPurity(reference, found)]);
+ * ```
+ */
 export function countSpeakerPurity(reference: readonly Segment[], hypothesis: readonly Segment[]): PurityCounts {
   const truth = joinSegments(orderSegments('reference', reference), 0);
   const found = joinSegments(orderSegments('hypothesis', hypothesis), 0);
-  return countPurity(truth, found);
+  const length = ({ start, end }: Segment): number => end - start;
+  return { ...countPurity(truth, found), foundSeconds: sum(found, length), trueSeconds: sum(truth, length) };
 }
 
-/** Adds the counts of one or more recordings, and divides them. */
+/**
+ * Adds the counts of one or more recordings, and divides them.
+ * @param counts From {@link countSpeakerPurity}, or from {@link countSegmentPurity}.
+ */
 export function toPurityRates(counts: readonly PurityCounts[]): PurityRates {
-  const shared = sum(counts, (count) => count.sharedSeconds);
-  const rate = (part: keyof PurityCounts): number => (shared ? sum(counts, (count) => count[part]) / shared : 1);
-  return { purity: rate('pureSeconds'), coverage: rate('coveredSeconds') };
+  const total = (key: keyof PurityCounts): number => sum(counts, (count) => count[key]);
+  const rate = (part: number, whole: number): number => (whole ? part / whole : 1);
+  return {
+    purity: rate(total('pureSeconds'), total('foundSeconds')),
+    coverage: rate(total('coveredSeconds'), total('trueSeconds')),
+  };
 }

@@ -2,6 +2,7 @@ import { checkOptions } from '../checks.js';
 import type { Segment } from '../events.js';
 import { type ChangeCounts, countChanges, reportedChanges, trueChanges } from './changes.js';
 import { countLabelErrors, type LabelCounts } from './labels.js';
+import type { RegionOptions } from './regions.js';
 
 /** What counts as a change, and as finding it. */
 export interface MatchOptions {
@@ -11,7 +12,8 @@ export interface MatchOptions {
   minTurn?: number;
 }
 
-export interface EvaluationOptions extends MatchOptions {
+/** How to score a recording. */
+export interface EvaluationOptions extends MatchOptions, RegionOptions {
   /** Seconds on each side of every reference boundary that the diarization error leaves out. Default 0.25. */
   collar?: number;
 }
@@ -21,8 +23,11 @@ export interface Counts extends ChangeCounts, LabelCounts {}
 
 /** How well changes were found. A rate is 0 where its denominator is. */
 export interface ChangeRates {
+  /** The share of the reports that are right. */
   precision: number;
+  /** The share of the true changes that were found. */
   recall: number;
+  /** The harmonic mean of precision and recall. */
   f1: number;
   /** False alarm rate, as Wu et al. define it: false / (false + true changes). */
   far: number;
@@ -30,12 +35,15 @@ export interface ChangeRates {
   mdr: number;
 }
 
+/** How well changes and speakers were found. */
 export interface Rates extends ChangeRates {
+  /** Changes in the reference. */
   trueChanges: number;
+  /** Reports that match no true change. */
   falseAlarms: number;
   /** Diarization error rate. */
   der: number;
-  /** Time given to a speaker where nobody speaks. */
+  /** Seconds given to a speaker where nobody speaks. */
   extraSeconds: number;
   /** Median seconds by which a hit lies after its change's gap or overlap. */
   late: number;
@@ -46,6 +54,7 @@ export function share(part: number, whole: number): number {
   return whole ? part / whole : 0;
 }
 
+/** The sum of a value over items. */
 export function sum<T>(items: readonly T[], value: (item: T) => number): number {
   return items.reduce((total, item) => total + value(item), 0);
 }
@@ -55,20 +64,28 @@ function median(values: readonly number[]): number {
   return ordered.length ? (ordered[(ordered.length - 1) >> 1] + ordered[ordered.length >> 1]) / 2 : 0;
 }
 
-/** Compares the segments found in one recording with its reference labels. */
+/**
+ * Compares the labels found in one recording with its true ones.
+ * @param reference The true labels.
+ * @param hypothesis The labels found. For a detection, use {@link speakerActivity}, which includes its overlaps.
+ * @param options What counts as a change, and what is scored.
+ */
 export function countErrors(
   reference: readonly Segment[],
   hypothesis: readonly Segment[],
   options: EvaluationOptions = {},
 ): Counts {
-  checkOptions('countErrors', options, ['tolerance', 'minTurn', 'collar']);
+  checkOptions('countErrors', options, ['tolerance', 'minTurn', 'collar', 'uem', 'noScore']);
   return {
-    ...countChanges(reportedChanges(hypothesis), trueChanges(reference, options.minTurn), options.tolerance),
-    ...countLabelErrors(reference, hypothesis, options.collar),
+    ...countChanges(reportedChanges(hypothesis), trueChanges(reference, options.minTurn), options.tolerance, options),
+    ...countLabelErrors(reference, hypothesis, options.collar, options),
   };
 }
 
-/** The change counts of several recordings, as one. */
+/**
+ * The change counts of several recordings, as one.
+ * @param counts From {@link countChanges}.
+ */
 export function addChangeCounts(counts: readonly ChangeCounts[]): ChangeCounts {
   return {
     hits: sum(counts, (count) => count.hits),
@@ -78,7 +95,10 @@ export function addChangeCounts(counts: readonly ChangeCounts[]): ChangeCounts {
   };
 }
 
-/** The counts of several recordings, as one. */
+/**
+ * The counts of several recordings, as one.
+ * @param counts From {@link countErrors}.
+ */
 export function addCounts(counts: readonly Counts[]): Counts {
   return {
     ...addChangeCounts(counts),
@@ -88,7 +108,7 @@ export function addCounts(counts: readonly Counts[]): Counts {
   };
 }
 
-/** Divides change counts. */
+/** Turns the counts of changes into rates. */
 export function toChangeRates({ hits, falseAlarms, trueChanges }: Omit<ChangeCounts, 'offsets'>): ChangeRates {
   return {
     precision: share(hits, hits + falseAlarms),
@@ -99,7 +119,10 @@ export function toChangeRates({ hits, falseAlarms, trueChanges }: Omit<ChangeCou
   };
 }
 
-/** Divides counts. */
+/**
+ * Turns counts into rates.
+ * @param counts From {@link countErrors} or {@link addCounts}.
+ */
 export function toRates(counts: Counts): Rates {
   return {
     trueChanges: counts.trueChanges,
@@ -111,7 +134,10 @@ export function toRates(counts: Counts): Rates {
   };
 }
 
-/** The plain mean over the sets that hold changes, or over all if none does. The two counts are summed. */
+/**
+ * The plain mean over the sets that hold changes, or over all if none does. The two counts are summed.
+ * @param sets The rates of each set of recordings.
+ */
 export function meanRates(sets: readonly Rates[]): Rates {
   const withChanges = sets.filter((set) => set.trueChanges > 0);
   const rows = withChanges.length ? withChanges : sets;
@@ -131,9 +157,14 @@ export function meanRates(sets: readonly Rates[]): Rates {
   };
 }
 
-/** Rates for each named set of recordings, in order of first appearance, and their {@link meanRates}. */
+/**
+ * Rates for each named set of recordings, and their mean.
+ * @param recordings Each recording's counts, with the name of its set.
+ */
 export function ratesBySet(recordings: Iterable<{ set: string; counts: Counts }>): {
+  /** By name, in order of first appearance. */
   sets: Map<string, Rates>;
+  /** Their {@link meanRates}. */
   mean: Rates;
 } {
   const groups = new Map<string, Counts[]>();
@@ -146,7 +177,21 @@ export function ratesBySet(recordings: Iterable<{ set: string; counts: Counts }>
   return { sets, mean: meanRates([...sets.values()]) };
 }
 
-/** The rates of one recording. For several, add their {@link countErrors} first. */
+/**
+ * The rates of one recording. For several, add their {@link countErrors} first.
+ *
+ * @param reference The true labels.
+ * @param hypothesis The labels found. For a detection, use {@link speakerActivity}, which includes its overlaps.
+ * @param options What counts as a change, and what is scored.
+ * @example
+ * ```ts
+ * import { type Detection, parseRttm } from 'speaker-change';
+ * import { evaluate, speakerActivity } from 'speaker-change/evaluation';
+ *
+ * declare const rttm: string, detection: Detection;
+ * const { f1, der } = evaluate(parseRttm(rttm), speakerActivity(detection));
+ * ```
+ */
 export function evaluate(
   reference: readonly Segment[],
   hypothesis: readonly Segment[],

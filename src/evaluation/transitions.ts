@@ -1,20 +1,26 @@
 import { checkNumber } from '../checks.js';
 import type { ScorePoint, Segment } from '../events.js';
-import type { Interval } from './changes.js';
+import type { Interval } from './regions.js';
 import { share, sum } from './rates.js';
 import { forEachOverlap, joinSegments, orderSegments } from './segments.js';
 
 /** The step from one segment to the next: the distance measured there, and whether the speaker truly changes. */
 export interface Transition {
+  /** The distance between the two segments. */
   value: number;
+  /** Whether the reference gives them different speakers. */
   isChange: boolean;
 }
 
 /** What comes of calling every transition above `threshold` a change. */
 export interface TransitionPoint {
+  /** On the scale of the transitions' values. */
   threshold: number;
+  /** Transitions that were wrongly called a change. */
   falseAcceptances: number;
+  /** True changes that were missed. */
   falseRejections: number;
+  /** How many transitions there are in all. */
   transitions: number;
   /** Kwon and Narayanan's error: false acceptances plus false rejections, per transition. */
   error: number;
@@ -24,7 +30,11 @@ export interface TransitionPoint {
 const MIN_OWN_SHARE = 0.5;
 const MAX_OTHER_SHARE = 0.1;
 
-/** The one true speaker of each segment; `null` if it is mostly not speech, or holds several voices. */
+/**
+ * The one true speaker of each segment, or `null` if it is mostly not speech, or holds several voices.
+ * @param reference The true labels.
+ * @param segments The segments found.
+ */
 export function soleSpeakers(reference: readonly Segment[], segments: readonly Interval[]): (string | null)[] {
   const rows = segments.map(() => new Map<string, number>());
   const numbered = segments.map(({ start, end }, index) => ({ start, end, speaker: String(index) }));
@@ -42,6 +52,8 @@ export function soleSpeakers(reference: readonly Segment[], segments: readonly I
 
 /**
  * The transitions between successive segments that each hold one voice, as the paper counts them.
+ * @param reference The true labels.
+ * @param segments The segments found, in order.
  * @param scores The distance of each segment from the one before, timed at its start, as `weighted()` reports it.
  */
 export function labelTransitions(
@@ -58,7 +70,10 @@ export function labelTransitions(
   });
 }
 
-/** The errors at each threshold that decides differently, from lowest to highest. Thresholds lie midway between values. */
+/**
+ * The errors at each threshold that decides differently, from lowest to highest. Thresholds lie midway between values.
+ * @param transitions From {@link labelTransitions}, for one recording or many.
+ */
 export function transitionCurve(transitions: readonly Transition[]): TransitionPoint[] {
   transitions.forEach(({ value }, i) =>
     checkNumber(`transitions[${i}].value`, value, -Number.MAX_VALUE, Number.MAX_VALUE),
@@ -80,7 +95,17 @@ export function transitionCurve(transitions: readonly Transition[]): TransitionP
   return curve;
 }
 
-/** The threshold with the lowest error per transition, which is how Kwon and Narayanan set theirs. */
+/**
+ * The threshold with the lowest error per transition, which is how Kwon and Narayanan set theirs.
+ *
+ * @param transitions From {@link labelTransitions}, for one recording or many.
+ * @example
+ * ```ts
+ * import { calibrateThreshold } from 'speaker-change/evaluation';
+ *
+ * const { threshold } = calibrateThreshold([{ value: 1, isChange: false }, { value: 3, isChange: true }]);
+ * ```
+ */
 export function calibrateThreshold(transitions: readonly Transition[]): TransitionPoint {
   if (new Set(transitions.map(({ isChange }) => isChange)).size < 2) {
     throw new RangeError('calibration needs transitions both with and without a change of speaker; label more audio');

@@ -1,9 +1,19 @@
 import { checkEach, checkSegment } from '../evaluation/segments.js';
 import type { Segment } from '../events.js';
-import { FormatError, isComment, parseSeconds, quote, readLines } from './reading.js';
+import { FormatError, isComment, parseSpan, quote, readLines } from './reading.js';
 import { joinLines, toOneLine } from './writing.js';
 
-/** Writes an Audacity label track: a region for each segment. */
+/**
+ * Writes an Audacity label track: a region for each segment.
+ *
+ * @param segments Who speaks when, in seconds.
+ * @example
+ * ```ts
+ * import { formatAudacity } from 'speaker-change';
+ *
+ * const labels = formatAudacity([{ start: 0.5, end: 2, speaker: 'Ada' }]);
+ * ```
+ */
 export function formatAudacity(segments: readonly Segment[]): string {
   checkEach('segments', segments, checkSegment);
   return joinLines(
@@ -21,7 +31,16 @@ function splitFields(line: string): string[] | undefined {
 
 /**
  * Reads an Audacity label track in which each region is named after its speaker. Point labels are notes, and are passed
- * over. Throws a {@link FormatError} on a bad line.
+ * over.
+ *
+ * @param text The file's content.
+ * @throws {@link FormatError} on a bad line.
+ * @example
+ * ```ts
+ * import { parseAudacity } from 'speaker-change';
+ *
+ * const segments = parseAudacity('0.5\t2\tAda\n');
+ * ```
  */
 export function parseAudacity(text: string): Segment[] {
   const segments: Segment[] = [];
@@ -35,9 +54,7 @@ export function parseAudacity(text: string): Segment[] {
       const hint = fields ? '; an RTTM file must be named *.rttm' : '';
       throw new FormatError(`expected "start end name", got ${quote(line.text)}${hint}`, line.number);
     }
-    const start = parseSeconds('the start', fields[0], line.number);
-    const end = parseSeconds('the end', fields[1], line.number);
-    if (end < start) throw new FormatError(`the end, ${end}, is before the start, ${start}`, line.number);
+    const { start, end } = parseSpan(fields[0], fields[1], line.number);
     if (end === start) firstPoint ??= line.number;
     else if (fields[2]) segments.push({ start, end, speaker: fields[2].replace(/\s+/g, ' ').normalize() });
     else throw new FormatError("the label has no text; give it the speaker's name", line.number);

@@ -1,32 +1,38 @@
 import { checkChoice, checkOptions } from '../checks.js';
 import { speakerActivity } from '../evaluation/activity.js';
-import { checkEach, checkSegment, checkSpan } from '../evaluation/segments.js';
+import { checkEach, checkSegment } from '../evaluation/segments.js';
 import type { DetectionInput, Segment } from '../events.js';
 import { formatAudacity, parseAudacity } from './audacity.js';
-import type { Cue, LabelledCue } from './cue.js';
 import { formatRttm, parseRttm, type RttmOptions } from './rttm.js';
-import { parseSrt, parseVtt } from './subtitle-reader.js';
 import { formatSrt, formatVtt } from './subtitle-writer.js';
 import { formatSvg, type SvgOptions } from './svg.js';
-import { formatText, formatTranscriptText } from './text.js';
+import { formatText } from './text.js';
 import { formatTextGrid } from './textgrid.js';
-import { formatWhisperJson, parseWhisperJson } from './whisper.js';
 
 /** The formats that a detection can be written in, each with its file extension. */
 export const OUTPUT_EXTENSIONS = {
+  /** A table for people to read. */
   text: 'txt',
+  /** The detection itself. */
   json: 'json',
+  /** NIST's Rich Transcription Time Marked format. */
   rttm: 'rttm',
+  /** WebVTT subtitles. */
   vtt: 'vtt',
+  /** SubRip subtitles. */
   srt: 'srt',
+  /** An Audacity label track. */
   audacity: 'txt',
+  /** A Praat TextGrid. */
   textgrid: 'TextGrid',
+  /** A picture. */
   svg: 'svg',
 } as const;
 
+/** The formats that {@link formatDetection} writes. */
 export type OutputFormat = keyof typeof OUTPUT_EXTENSIONS;
+/** The formats that {@link parseLabels} reads. */
 export type LabelFormat = 'rttm' | 'audacity';
-export type TranscriptFormat = 'srt' | 'vtt' | 'json';
 
 function pick<Name extends string, T>(format: Name, choices: Record<Name, T>): T {
   return choices[checkChoice('format', format, Object.keys(choices) as Name[])];
@@ -34,7 +40,17 @@ function pick<Name extends string, T>(format: Name, choices: Record<Name, T>): T
 
 /**
  * Writes a detection in the named format.
+ *
+ * @param detection What `detectSpeakerChanges` returns.
+ * @param format What to write.
  * @param context What is known of the recording. RTTM uses `recording`, TextGrid `duration`, and SVG all of it.
+ * @example
+ * ```ts
+ * import { type Detection, formatDetection } from 'speaker-change';
+ *
+ * declare const detection: Detection;
+ * const rttm = formatDetection(detection, 'rttm', { recording: 'interview' });
+ * ```
  */
 export function formatDetection(detection: DetectionInput, format: OutputFormat, context: SvgOptions = {}): string {
   checkOptions('formatDetection', context, ['recording', 'duration', 'waveform', 'scores', 'reference']);
@@ -52,18 +68,13 @@ export function formatDetection(detection: DetectionInput, format: OutputFormat,
   })();
 }
 
-/** Reads reference labels in the named format. */
+/**
+ * Reads reference labels in the named format.
+ * @param text The file's content.
+ * @param format Its format.
+ * @param options Which recording to read from RTTM that holds several.
+ * @throws {@link FormatError} on a bad line.
+ */
 export function parseLabels(text: string, format: LabelFormat, options: RttmOptions = {}): Segment[] {
   return pick(format, { rttm: () => parseRttm(text, options), audacity: () => parseAudacity(text) })();
-}
-
-/** Reads a transcript in the named format; `'json'` is Whisper's. */
-export function parseTranscript(text: string, format: TranscriptFormat): Cue[] {
-  return pick(format, { srt: parseSrt, vtt: parseVtt, json: parseWhisperJson })(text);
-}
-
-/** Writes a labelled transcript in the named format. */
-export function formatTranscript(cues: readonly LabelledCue[], format: TranscriptFormat | 'text'): string {
-  checkEach('cues', cues, checkSpan);
-  return pick(format, { srt: formatSrt, vtt: formatVtt, json: formatWhisperJson, text: formatTranscriptText })(cues);
 }

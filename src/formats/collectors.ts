@@ -5,6 +5,7 @@ import type { ScorePoint } from '../events.js';
 export interface Waveform {
   /** The greatest magnitude in each of a row of equal stretches. The last stretch may be shorter. */
   peaks: Float32Array;
+  /** The length of one stretch, in seconds. */
   secondsPerPeak: number;
   /** Of the recording, in seconds. */
   duration: number;
@@ -13,13 +14,24 @@ export interface Waveform {
 /** Collectors keep at most this many values; when full, they keep the greater of each two. */
 const CAPACITY = 2048;
 
-/** Collects a {@link Waveform} from a stream of any length, in 8 kB. */
+/**
+ * Collects a {@link Waveform} from a stream of any length, in 8 kB.
+ *
+ * @example
+ * ```ts
+ * import { WaveformCollector } from 'speaker-change';
+ *
+ * declare const samples: Float32Array;
+ * const waveform = new WaveformCollector(16_000).push(samples).summary();
+ * ```
+ */
 export class WaveformCollector {
   private readonly sampleRate: number;
   private readonly peaks = new Float32Array(CAPACITY);
   private samplesPerPeak = 1;
   private samples = 0;
 
+  /** @param sampleRate In Hz. */
   constructor(sampleRate: number) {
     this.sampleRate = checkNumber('sampleRate', sampleRate, 1, 1e6);
   }
@@ -53,7 +65,17 @@ export class WaveformCollector {
   }
 }
 
-/** Collects `score` events from a stream of any length. It thins the curve as it grows, and keeps the peaks. */
+/**
+ * Collects `score` events from a stream of any length. It thins the curve as it grows, and keeps the peaks.
+ *
+ * @example
+ * ```ts
+ * import { ScoreCollector, SpeakerChangeDetector } from 'speaker-change';
+ *
+ * const scores = new ScoreCollector();
+ * new SpeakerChangeDetector({ sampleRate: 16_000 }).on('score', (point) => scores.push(point));
+ * ```
+ */
 export class ScoreCollector {
   private kept: ScorePoint[] = [];
   private stride = 1;

@@ -1,13 +1,11 @@
 export { formatAudacity, parseAudacity } from './audacity.js';
-export { formatDetection, formatTranscript, OUTPUT_EXTENSIONS, parseLabels, parseTranscript } from './by-name.js';
-export type { LabelFormat, OutputFormat, TranscriptFormat } from './by-name.js';
+export { formatDetection, OUTPUT_EXTENSIONS, parseLabels } from './by-name.js';
+export type { LabelFormat, OutputFormat } from './by-name.js';
 export { ScoreCollector, WaveformCollector, type Waveform } from './collectors.js';
 export type { Cue, LabelledCue, TimedText } from './cue.js';
-export { labelTranscript, TranscriptLabeller, type SegmentSource } from './labelling.js';
 export { FormatError, MAX_TEXT_LENGTH } from './reading.js';
-export { formatRttm, parseRttm, type RttmOptions } from './rttm.js';
-export { parseSrt, parseVtt } from './subtitle-reader.js';
+export { formatRttm, parseRttm, parseRttmRecordings, type RttmOptions, type RttmRecording } from './rttm.js';
 export { formatSrt, formatVtt, type Subtitle } from './subtitle-writer.js';
 export { formatSvg, type SvgOptions } from './svg.js';
 export { formatTextGrid } from './textgrid.js';
-export { parseWhisperJson } from './whisper.js';
+export { parseUem } from './uem.js';

@@ -5,7 +5,7 @@ import { NamedError } from '../named-error.js';
 export const MAX_TEXT_LENGTH = 64 * 2 ** 20;
 
 /** The latest time that a label or transcript may name, in seconds: about three years. */
-const MAX_TIME = 1e8;
+export const MAX_TIME = 1e8;
 
 /** A label or transcript file that cannot be read. The message names the place and the cause. */
 export class FormatError extends NamedError {
@@ -13,6 +13,10 @@ export class FormatError extends NamedError {
   /** The bad line, counting from 1, where the fault has one. */
   readonly line: number | undefined;
 
+  /**
+   * @param message The cause.
+   * @param line The bad line, counting from 1.
+   */
   constructor(message: string, line?: number) {
     super(line === undefined ? message : `line ${line}: ${message}`);
     this.line = line;
@@ -30,28 +34,35 @@ export function checkText(text: string): string {
   if (text.length > MAX_TEXT_LENGTH) {
     throw new FormatError(`the text has ${text.length} characters; the limit is ${MAX_TEXT_LENGTH}`);
   }
-  if (text.includes('\0')) throw new FormatError('this is binary or UTF-16 data; save it as UTF-8 text');
+  if (text.includes('\0'))
+    throw new FormatError('this is binary data, or UTF-16 without a byte order mark, which needs --encoding utf-16le');
   return text.replace(/^\uFEFF+/, '');
 }
 
+/** A line of a text file. */
 export interface Line {
   /** Without the white space around it. */
   text: string;
+  /** Counting from 1. */
   number: number;
   /** Whether a blank line, or the start of the file, comes just before. */
   afterBlank: boolean;
+  /** Whether one of those blank lines does not even hold a space. */
+  afterEmpty: boolean;
 }
 
 /** The lines that are not blank, whichever line ends the file has. */
 export function* readLines(text: string): Generator<Line> {
   const body = checkText(text);
   const lineEnd = /\r\r\n|\r\n|\r|\n|$/g;
-  let afterBlank = true;
+  let [afterBlank, afterEmpty] = [true, true];
   for (let start = 0, number = 1; start < body.length; start = lineEnd.lastIndex, number++) {
     // The mark that ends a file in DOS is no content.
-    const line = body.slice(start, lineEnd.exec(body)?.index).replaceAll('\x1a', '').trim();
-    if (line) yield { text: line, number, afterBlank };
+    const raw = body.slice(start, lineEnd.exec(body)?.index).replaceAll('\x1a', '');
+    const line = raw.trim();
+    if (line) yield { text: line, number, afterBlank, afterEmpty };
     afterBlank = !line;
+    afterEmpty = !line && (afterEmpty || !raw);
   }
 }
 
@@ -75,4 +86,12 @@ export function checkSeconds(what: string, seconds: number, line?: number): numb
 export function parseSeconds(what: string, field: string, line: number): number {
   if (!isNumber(field)) throw new FormatError(`${what} must be a number of seconds, got ${quote(field)}`, line);
   return checkSeconds(what, Number(field.replace(',', '.')), line);
+}
+
+/** Reads the two fields that hold a start and an end, in seconds. */
+export function parseSpan(startField: string, endField: string, line: number): { start: number; end: number } {
+  const start = parseSeconds('the start', startField, line);
+  const end = parseSeconds('the end', endField, line);
+  if (end < start) throw new FormatError(`the end, ${end}, is before the start, ${start}`, line);
+  return { start, end };
 }

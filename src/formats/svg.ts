@@ -116,8 +116,21 @@ function timeAxis(duration: number, y: number, x: Scale): string[] {
   });
 }
 
-/** Draws a detection as a self-contained SVG picture: waveform, speaker lanes, score curve and true changes. */
-export function formatSvg({ changes, segments, overlaps = [] }: DetectionInput, options: SvgOptions = {}): string {
+/**
+ * Draws a detection as a self-contained SVG picture: waveform, speaker lanes, score curve and true changes.
+ *
+ * @param detection What `detectSpeakerChanges` returns.
+ * @param options What to draw beside the speaker lanes.
+ * @example
+ * ```ts
+ * import { type Detection, formatSvg } from 'speaker-change';
+ *
+ * declare const detection: Detection;
+ * const svg = formatSvg(detection, { recording: 'interview' });
+ * ```
+ */
+export function formatSvg(detection: DetectionInput, options: SvgOptions = {}): string {
+  const { changes, segments, overlaps = [] } = detection;
   checkEach('detection.segments', segments, checkSegment);
   checkEach('detection.overlaps', overlaps, checkSegment);
   checkOptions('formatSvg', options, ['recording', 'duration', 'waveform', 'scores', 'reference']);

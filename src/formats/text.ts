@@ -1,5 +1,4 @@
 import type { DetectionInput, Segment } from '../events.js';
-import { joinWords, type LabelledCue } from './cue.js';
 import { formatClock, joinLines, toOneLine } from './writing.js';
 
 /** A table for people to read, with a row for each turn. Every row after the first starts at a change. */
@@ -23,22 +22,5 @@ export function formatText({ changes, segments }: DetectionInput): string {
     [['start', 'end', 'score', 'speaker'], ...rows].map(([start, end, score, speaker]) =>
       [start.padEnd(width), end.padEnd(width), score.padEnd(5), speaker].join('  '),
     ),
-  );
-}
-
-/** A transcript for people to read, with a line for each turn. */
-export function formatTranscriptText(cues: readonly LabelledCue[]): string {
-  const turns: LabelledCue[][] = [];
-  for (const cue of cues) {
-    const turn = turns.at(-1);
-    if (turn?.[0].speaker === cue.speaker) turn.push(cue);
-    else turns.push([cue]);
-  }
-  return joinLines(
-    turns.map((turn) => {
-      const { start, speaker } = turn[0];
-      const words = joinWords(turn.map(({ text }) => text.trim()));
-      return toOneLine(`[${formatClock(start)}] ${speaker === null ? '' : `${speaker}: `}${words}`);
-    }),
   );
 }

@@ -9,7 +9,15 @@ function quoted(text: string): string {
 
 /**
  * Writes a Praat TextGrid with an interval tier, `speaker`, and a point tier, `change`.
+ *
+ * @param segments Who speaks when, in seconds.
  * @param duration Of the recording, in seconds. The grid ends there, or with the last segment if that is later.
+ * @example
+ * ```ts
+ * import { formatTextGrid } from 'speaker-change';
+ *
+ * const grid = formatTextGrid([{ start: 0.5, end: 2, speaker: 'Ada' }], 60);
+ * ```
  */
 export function formatTextGrid(segments: readonly Segment[], duration = 0): string {
   const round = (time: number): number => Number(time.toFixed(6));

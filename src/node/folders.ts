@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, type Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { extname, join, parse } from 'node:path';
 import { CONTAINER_HEAD, isTransportStream } from './decoders/containers.js';
@@ -26,12 +26,18 @@ function hasExtension(path: string, list: string): boolean {
   return list.split(/\s+/).includes(extension(path));
 }
 
+async function examine(path: string): Promise<Stats | undefined> {
+  return stat(path).catch(() => undefined);
+}
+
 /** Whether `path` is a folder. If it cannot be examined, whoever reads it will say why. */
 export async function isFolder(path: string): Promise<boolean> {
-  return stat(path).then(
-    (stats) => stats.isDirectory(),
-    () => false,
-  );
+  return (await examine(path))?.isDirectory() ?? false;
+}
+
+/** Whether `path` is a regular file. */
+export async function isFile(path: string): Promise<boolean> {
+  return (await examine(path))?.isFile() ?? false;
 }
 
 async function readHead(path: string): Promise<Buffer> {

@@ -7,3 +7,4 @@ export { AudioFileError } from './errors.js';
 export { readLabels } from './labelled.js';
 export { type AudioStream, openAudio, readAudio, type ReadOptions, type Recording } from './open-audio.js';
 export type { AudioSource } from './source.js';
+export type { TextOptions } from './text-file.js';

@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { checkOptions } from '../checks.js';
 import type { Segment } from '../events.js';
-import { parseLabels } from '../formats/by-name.js';
+import { parseAudacity } from '../formats/audacity.js';
 import { MAX_TEXT_LENGTH } from '../formats/reading.js';
+import { parseRttmRecordings, pickRecording, type RttmRecording } from '../formats/rttm.js';
 import { extension, stem } from './folders.js';
-import { readTextFile } from './text-file.js';
+import { parseTextFile, type TextOptions } from './text-file.js';
 
 /** RTTM, then Audacity's labels: the order in which they are preferred. */
 const LABEL_EXTENSIONS = ['rttm', 'txt', 'lab'];
@@ -16,10 +18,12 @@ export interface LabelledFile {
   labels?: string;
 }
 
-/** The recordings and label files at a path. */
+/** The recordings, label files and evaluation maps at a path. */
 export interface Contents {
   audio: string[];
   labels: string[];
+  /** UEM files. */
+  maps: string[];
 }
 
 const rank = (path: string): number => LABEL_EXTENSIONS.indexOf(extension(path));
@@ -51,7 +55,7 @@ export function byStem(files: readonly string[]): Map<string, string[]> {
 }
 
 /** Gives each recording the label file of its own name: one of those listed, or else one beside it. */
-export function pairLabels({ audio, labels }: Contents): LabelledFile[] {
+export function pairLabels({ audio, labels }: Omit<Contents, 'maps'>): LabelledFile[] {
   const [placed, named] = [byPlace(labels), byStem(labels)];
   const claimed = new Set(audio.map(placeOf));
   return audio.map((path) => {
@@ -70,10 +74,34 @@ export function setOf(path: string): string {
   return basename(dirname(resolve(path)));
 }
 
+/** Reads every recording of a label file, by name. A file of Audacity labels is named after its one recording. */
+export async function readLabelFile(path: string, { encoding }: TextOptions = {}): Promise<Map<string, RttmRecording>> {
+  const parse = (text: string): Map<string, RttmRecording> =>
+    rank(path) > 0
+      ? new Map([[stem(path), { segments: parseAudacity(text), noScore: [] }]])
+      : parseRttmRecordings(text);
+  // The name of a lone recording is not used.
+  const names = (found: Map<string, RttmRecording>): string[] => [
+    ...(found.size > 1 ? found.keys() : []),
+    ...[...found.values()].flatMap(({ segments }) => segments.map(({ speaker }) => speaker)),
+  ];
+  return parseTextFile(path, { maxBytes: MAX_TEXT_LENGTH, encoding }, parse, names);
+}
+
 /**
  * Reads a file of RTTM or, if its name ends in `.txt` or `.lab`, of Audacity labels.
- * @param recording Which recording to read from an RTTM file that holds several.
+ *
+ * @param path The file.
+ * @param recording Which recording to read from an RTTM file that holds several. By default it is the file's own name.
+ * @param options The encoding, for a file that is not Unicode.
+ * @example
+ * ```ts
+ * import { readLabels } from 'speaker-change/node';
+ *
+ * const reference = await readLabels('interview.rttm');
+ * ```
  */
-export async function readLabels(path: string, recording = stem(path)): Promise<Segment[]> {
-  return parseLabels(await readTextFile(path, MAX_TEXT_LENGTH), rank(path) > 0 ? 'audacity' : 'rttm', { recording });
+export async function readLabels(path: string, recording = stem(path), options: TextOptions = {}): Promise<Segment[]> {
+  checkOptions('readLabels', options, ['encoding']);
+  return pickRecording(await readLabelFile(path, options), recording).segments;
 }

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { evaluate } from '../../src/evaluation/index.js';
 import { bic, detectSpeakerChanges, formatAudacity, formatRttm, loadBackgroundModels, ubm } from '../../src/index.js';
 import { readLabels } from '../../src/node/index.js';
+import { segments } from '../evaluation/helpers.js';
 import { chunk, formatChunk, read, riff, SAMPLE, scratchFolder, wav } from '../node/audio-files.js';
 import { buildCommand } from './command.js';
 
@@ -37,6 +38,43 @@ describe('evaluate', () => {
     expect(run(['evaluate', 'truth', 'results']).stdout).toMatch(/^mean +4 +2 +0\.500 +0\.500 +0\.500/m);
     expect(json('evaluate', 'truth', 'results', '--tolerance', '1').mean.f1).toBe(1);
     expect(json('evaluate', 'truth', 'results', '--min-turn', '4').mean.trueChanges).toBe(2);
+  });
+
+  describe('with corpus files', () => {
+    const lines = (recording: string, ...rows: [number, number, string][]) =>
+      formatRttm(segments(...rows), { recording });
+    const der = (...args: string[]) => json('evaluate', ...args, '--collar', '0').mean.der;
+    const [first, second] = [lines('a', [0, 10, 'Ann']), lines('b', [0, 10, 'Bo'])];
+    scratch.write('all.rttm', first + second);
+    scratch.write('guess.rttm', lines('b', [0, 5, 'x']) + lines('a', [0, 10, 'x']));
+    mkdirSync(scratch.path('each'));
+    scratch.write('each/a.rttm', first);
+    scratch.write('each/b.rttm', lines('b', [0, 8, 'x']));
+
+    it('pairs recordings by name, whichever side holds several', () => {
+      expect([der('all.rttm', 'guess.rttm'), der('all.rttm', 'each')]).toEqual([0.25, expect.closeTo(0.1, 9)]);
+      expect(der('each', 'guess.rttm')).toBeCloseTo(3 / 18, 9);
+      expect(json('evaluate', 'all.rttm', 'guess.rttm').mean.der).toBeCloseTo(4.75 / 19, 9);
+    });
+
+    it('counts a recording without a line as missed, and says so', () => {
+      const { stdout, stderr } = run(['evaluate', 'all.rttm', 'each/a.rttm', '-f', 'json']);
+      expect([JSON.parse(stdout).mean.der, stderr]).toEqual([0.5, expect.stringContaining('no line for "b"')]);
+    });
+
+    it('leaves out what a UEM file or a NOSCORE line does', () => {
+      scratch.write('parts.uem', 'a 1 0 4\naudio/b.sph 1 0 6\n');
+      expect(der('all.rttm', 'guess.rttm', '--uem', 'parts.uem')).toBeCloseTo(0.1, 9);
+      expect(der('all.rttm', 'guess.rttm', 'parts.uem')).toBeCloseTo(0.1, 9);
+      scratch.write('masked.rttm', `${first}${second}NOSCORE b 1 5 5 <NA> <NA> <NA> <NA> <NA>\n`);
+      expect(der('masked.rttm', 'guess.rttm')).toBe(0);
+    });
+
+    it('finds the labels of recordings in one file for all', () => {
+      scratch.write('corpus.rttm', ['talk', 'news'].map((recording) => formatRttm(turns, { recording })).join(''));
+      const paths = ['talk.wav', 'truth/calls/unlabelled.wav', 'corpus.rttm'];
+      expect(json('evaluate', ...paths, '-m', 'bic').mean.trueChanges).toBe(2);
+    });
   });
 
   it('names the file and line of bad labels', () => {
@@ -77,6 +115,44 @@ it('labels a transcript in the format that the name of the output asks for', () 
   scratch.write('one.srt', '1\n00:00:01,000 --> 00:00:04,000\nHello\n');
   run(['label', 'talk.wav', 'one.srt', '-m', 'bic', '--out', 'one.txt']);
   expect(readFileSync(scratch.path('one.txt'), 'utf8')).toBe('[00:00:01.000] S1: Hello\n');
+});
+
+describe('text encodings', () => {
+  const srt = '1\n00:00:01,000 --> 00:00:04,000\nCafé’s open\n';
+  const label = (name: string, bytes: Buffer, ...args: string[]) =>
+    run(['label', 'talk.wav', scratch.write(name, bytes), '-m', 'bic', ...args]);
+  const legacy = (text: string) => Buffer.from(text.replace('’', '\x92'), 'latin1');
+
+  it('a byte order mark tells UTF-16', () => {
+    const bytes = Buffer.from(`\uFEFF${srt}`, 'utf16le');
+    expect(label('le.srt', bytes).stdout).toContain('S1: Café’s open');
+    expect(label('be.srt', bytes.swap16()).stdout).toContain('S1: Café’s open');
+  });
+
+  it('a legacy code page must be named', () => {
+    expect(label('old.srt', legacy(srt))).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/not UTF-8.*--encoding/),
+    });
+    expect(label('old.srt', legacy(srt), '--encoding', 'cp1252').stdout).toContain('S1: Café’s open');
+    expect(label('old.srt', legacy(srt), '--encoding', 'klingon').stderr).toContain('no text encoding "klingon"');
+  });
+
+  it('bad bytes refuse nothing where they are not used', () => {
+    expect(label('bad.json', legacy('{"note":"é","segments":[{"start":1,"end":2,"text":"Hi"}]}')).status).toBe(0);
+    scratch.write('comment.rttm', legacy(`;; é\n${formatRttm(turns)}`));
+    expect(json('evaluate', 'comment.rttm', 'comment.rttm').mean.der).toBe(0);
+  });
+});
+
+it('keeps the result before damage, and labels no word after it', () => {
+  const floats = Buffer.from(samples.slice().fill(NaN, 9 * sampleRate).buffer);
+  scratch.write('broken.wav', riff([formatChunk({ tag: 3, bits: 32 }), chunk('data', floats)]));
+  const { status, stdout, stderr } = run(['broken.wav', '-m', 'bic', '-f', 'json']);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/at 9\.0 s.*only the first [89]\.\d s/)]);
+  expect(JSON.parse(stdout).segments.at(-1).end).toBeGreaterThan(7);
+  scratch.write('both.srt', '00:00:01,000 --> 00:00:04,000\nEarly\n\n00:00:12,000 --> 00:00:14,000\nLate\n');
+  expect(run(['label', 'broken.wav', 'both.srt', '-m', 'bic']).stdout).toMatch(/\nS1: Early\n[^]*\nLate\n/);
 });
 
 it('calibrates to a sensitivity that then scores what it promised', () => {

@@ -9,8 +9,8 @@ import sys
 import warnings
 from pathlib import Path
 
-from pyannote.core import Annotation, Segment
-from pyannote.metrics.diarization import DiarizationCoverage, DiarizationErrorRate, DiarizationPurity
+from pyannote.core import Annotation, Segment, Timeline
+from pyannote.metrics.diarization import DiarizationErrorRate
 from pyannote.metrics.segmentation import SegmentationCoverage, SegmentationPurity
 
 Labels = list[tuple[float, float, str]]
@@ -42,6 +42,14 @@ def annotation(labels: Labels) -> Annotation:
     return result
 
 
+def purity(truth: Annotation, found: Annotation) -> float:
+    """As pyannote.metrics has defined it since 3.3: each label's main voice, over all of the label's time."""
+    timelines = [found.label_timeline(label) for label in found.labels()]
+    voices = [truth.label_timeline(label) for label in truth.labels()]
+    pure = sum(max(voice.crop(timeline).duration() for voice in voices) for timeline in timelines)
+    return pure / sum(timeline.duration() for timeline in timelines)
+
+
 def case(step: float) -> dict:
     reference, hypothesis = conversation(step, rng.randint(2, 5)), conversation(step, rng.randint(2, 9))
     tolerance, min_turn = rng.choice([(0.5, 1.0), (0.25, 0.3)])
@@ -54,8 +62,9 @@ def case(step: float) -> dict:
         "offsets": score.match(times, changes, tolerance)[0],
         "pyannote": {
             "der": DiarizationErrorRate(collar=0.5)(*pair),
+            "derInUem": DiarizationErrorRate(collar=0.2)(*pair, uem=Timeline([Segment(0, 6), Segment(9, 30)])),
             "segment": [SegmentationPurity()(*pair), SegmentationCoverage()(*pair)],
-            "speaker": [DiarizationPurity()(*pair), DiarizationCoverage()(*pair)],
+            "speaker": [purity(*pair), purity(*pair[::-1])],
         },
     }
 

@@ -5,8 +5,9 @@ import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { countErrors, countSegmentPurity, countSpeakerPurity, evaluate } from '../../src/evaluation/index.js';
-import { ratesBySet, toPurityRates } from '../../src/evaluation/index.js';
-import { formatRttm, parseRttm } from '../../src/formats/index.js';
+import { addCounts, ratesBySet, toPurityRates, toRates } from '../../src/evaluation/index.js';
+import { formatRttm, parseRttm, parseRttmRecordings, parseUem } from '../../src/formats/index.js';
+import { hasProgram, saved } from '../formats/helpers.js';
 import { hasShared, sharedDir } from '../shared.js';
 import fixtures from './fixtures/reference.json';
 import { anyLabels, segments } from './helpers.js';
@@ -36,6 +37,8 @@ describe('stored reference values', () => {
   test("DER is pyannote.metrics', but for the 10 ms frames", () => {
     for (const { reference, hypothesis, pyannote } of cases) {
       expect(evaluate(reference, hypothesis).der).toBeCloseTo(pyannote.der, 1.7);
+      const uem = segments([0, 6, ''], [9, 30, '']);
+      expect(evaluate(reference, hypothesis, { uem, collar: 0.1 }).der).toBeCloseTo(pyannote.derInUem, 1.7);
     }
   });
 
@@ -47,6 +50,32 @@ describe('stored reference values', () => {
       const [purity, coverage] = pyannote[kind].map((value) => expect.closeTo(value, 9));
       expect(toPurityRates([count(reference, hypothesis)])).toEqual({ purity, coverage });
     }
+  });
+});
+
+describe.skipIf(!hasProgram('which', 'sctk'))("NIST's md-eval, run now", () => {
+  test.each([0, 0.25])('gives the same DER on several recordings with a UEM, NOSCORE and a collar of %d', (collar) => {
+    const chosen = cases.filter((_, index) => index % 3 > 0);
+    const rttm = (labels: (reference: (typeof cases)[0]) => (typeof cases)[0]['reference']) =>
+      chosen.map((each, i) => formatRttm(labels(each), { recording: `r${i}` })).join('');
+    const noScore = chosen.map((_, i) => `NOSCORE r${i} 1 ${3 + i / 10} 2.03 <NA> <NA> <NA> <NA> <NA>\n`).join('');
+    // With a collar, md-eval alone chooses its mapping before cutting the collars out, so the mapping is kept plain.
+    const shifted = ({ reference }: (typeof cases)[0]) =>
+      reference.map((s) => ({ ...s, start: s.start + 0.29, end: s.end + 0.29 }));
+    const texts = [
+      rttm(({ reference }) => reference) + noScore,
+      rttm(collar ? shifted : ({ hypothesis }) => hypothesis),
+    ];
+    const uem = chosen.map((_, i) => `r${i} 1 0.5 12.01\nr${i} 1 14 500\n`).join('');
+    const files = ['-r', saved('ref.rttm', texts[0]), '-s', saved('hyp.rttm', texts[1]), '-u', saved('all.uem', uem)];
+    const report = execFileSync('sctk', ['md-eval', '-c', `${collar}`, ...files], { encoding: 'utf8' });
+    const [truth, found] = texts.map(parseRttmRecordings);
+    const counts = [...truth].map(([name, { segments, noScore }]) =>
+      countErrors(segments, found.get(name)?.segments ?? [], { collar, noScore, uem: parseUem(uem).get(name) }),
+    );
+    const expected = Number(/DIARIZATION ERROR = ([\d.]+)/.exec(report)?.[1]);
+    expect(expected).toBeGreaterThan(0.5);
+    expect(100 * toRates(addCounts(counts)).der).toBeCloseTo(expected, 1.9);
   });
 });
 

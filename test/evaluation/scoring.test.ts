@@ -76,6 +76,38 @@ describe('labels', () => {
   });
 });
 
+describe('regions', () => {
+  test('changes and reports outside them count for nothing', () => {
+    const found = segments([0, 2, 'x'], [2, 4, 'y'], [4.6, 9, 'x'], [9.1, 12, 'y']);
+    expect(countErrors(talk, found)).toMatchObject({ hits: 2, falseAlarms: 1, trueChanges: 2 });
+    const only = { hits: 1, falseAlarms: 0, trueChanges: 1 };
+    expect(countErrors(talk, found, { uem: [{ start: 4.5, end: 12 }] })).toMatchObject(only);
+    expect(countErrors(talk, found, { noScore: [{ start: 1, end: 4.5 }] })).toMatchObject(only);
+  });
+
+  test('the errors inside and outside of one add up to those of the whole', () => {
+    fc.assert(
+      fc.property(anyLabels(10), anyLabels(10), anyLabels(10), (reference, found, regions) => {
+        const [whole, inside, outside] = [{}, { uem: regions }, { noScore: regions }].map((options) =>
+          countErrors(reference, found, options),
+        );
+        for (const key of ['speechSeconds', 'extraSeconds'] as const) {
+          expect(inside[key] + outside[key]).toBeCloseTo(whole[key], 6);
+        }
+      }),
+    );
+  });
+});
+
+test('missed speech lowers coverage, and a label on silence lowers purity', () => {
+  const rates = (end: number) =>
+    evaluation.toPurityRates([evaluation.countSpeakerPurity(segments([0, 10, 'A']), segments([0, end, 'x']))]);
+  expect([rates(5), rates(20)]).toEqual([
+    { purity: 1, coverage: 0.5 },
+    { purity: 0.5, coverage: 1 },
+  ]);
+});
+
 describe('transitions', () => {
   const found = segments([0, 2, ''], [2, 4, ''], [5, 6.4, ''], [8, 11, ''], [11, 12, ''], [13, 15, '']);
   const scores = found.slice(1).map(({ start }) => ({ time: start, value: start }));

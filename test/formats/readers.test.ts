@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { FormatError, MAX_TEXT_LENGTH, parseAudacity, parseRttm } from '../../src/formats/index.js';
-import { parseSrt, parseVtt, parseWhisperJson } from '../../src/formats/index.js';
+import { FormatError, MAX_TEXT_LENGTH, parseAudacity, parseRttm, parseUem } from '../../src/formats/index.js';
+import { parseSrt, parseVtt, parseWhisperJson } from '../../src/transcripts/index.js';
 import { segments } from '../evaluation/helpers.js';
 
 const labels = segments([0.5, 2, 'Ann'], [2.25, 4, 'Bo']);
@@ -17,6 +17,12 @@ const json = JSON.stringify({ segments: cues }, null, 1);
 
 describe.each([
   ['RTTM', parseRttm, rttm, labels],
+  [
+    'UEM',
+    (text: string) => parseUem(text).get('a') ?? [],
+    'a 1 0.5 2\na 1 2.25 4\n',
+    cues.map(({ start, end }) => ({ start, end })),
+  ],
   ['Audacity', parseAudacity, audacity, labels],
   ['SRT', parseSrt, srt, cues],
   ['WebVTT', parseVtt, vtt, cues],
@@ -147,7 +153,6 @@ test.each([
   [parseAudacity, rttm, /line 1: .*named \*.rttm/],
   [parseSrt, srt.replace('250 -->', '250 ->'), /line 7: expected "start --> end"/],
   [parseSrt, srt.replace('00:00:04', '00:00:61'), /line 7: expected a time/],
-  [parseSrt, srt.replace('00:00:04', '00:00:01'), /line 7: the cue ends before/],
   [parseSrt, srt.replace(/00:00:02,250.*\n/, ''), /line 7: expected "start --> end"/],
   [parseVtt, vtt.replace('250 -->', '250 ->'), /line 7: expected "start --> end"/],
   [parseVtt, `WEBVTT\n\n00:01.000 --> 00:02.000\nHi\n\nsoon --> later\nBye\n`, /line 6: expected a time/],
@@ -197,7 +202,11 @@ describe("Whisper's dialects", () => {
       [{ ...cue, text: 'Hi, Bo 2', words }],
     ],
     ['whisper.cpp', { transcription: [{ offsets: { from: 1000, to: 3000 }, text: ' Hi, Bo' }] }, [cue]],
-    ['Transformers', { chunks: [{ timestamp: [1, null], text: ' Hi, Bo' }] }, [{ ...cue, end: 1 }]],
+    [
+      'Transformers',
+      { chunks: [{ timestamp: [1, null], text: ' Hi, Bo' }] },
+      [{ ...cue, end: 1.4, isOpenEnded: true }],
+    ],
     ['a list of words', timed(' '), words],
   ])('%s', (_, value, expected) => expect(parseWhisperJson(JSON.stringify(value))).toEqual(expected));
 

@@ -4,6 +4,7 @@ import { SaxesParser } from 'saxes';
 import { describe, expect, test } from 'vitest';
 import webvtt from 'webvtt-parser';
 import * as formats from '../../src/formats/index.js';
+import { formatTranscript } from '../../src/transcripts/index.js';
 import { anyLabels, segments } from '../evaluation/helpers.js';
 import { AWKWARD, awkwardText, hasProgram, saved } from './helpers.js';
 
@@ -28,7 +29,7 @@ test('text has a row for each turn', () => {
 });
 
 test('JSON is the detection', () => {
-  expect(JSON.parse(formatDetection(detection, 'json'))).toEqual(detection);
+  expect(JSON.parse(formatDetection(detection, 'json'))).toEqual({ ...detection, overlaps: [] });
 });
 
 test('an unknown format is refused with the known ones', () => {
@@ -187,7 +188,7 @@ test('no writer puts a time that is not one into a file', () => {
     ...[formatAudacity, formatRttm, formatSrt, formatTextGrid, formatVtt].map((write) => () => write(bad)),
     () => formats.formatSvg({ changes: [], segments: bad }),
     () => formatDetection({ changes: [], segments: bad }, 'text'),
-    () => formats.formatTranscript(bad, 'json'),
+    () => formatTranscript(bad, 'json'),
   ];
   for (const call of calls) expect(call).toThrow(/\[0\]\.start must be from 0/);
   expect(() => formatRttm(detection as never)).toThrow('segments must be an array');

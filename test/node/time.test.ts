@@ -56,7 +56,7 @@ const without = (bytes: Buffer, from: number, to: number) =>
 describe.skipIf(!files.hasFfmpeg)('times are those that a player shows', () => {
   it.each(['opus', 'ogg', 'webm', 'mka', 'ts', 'flv -ar 22050', 'mpg', 'nut'])('across a gap in %s', async (format) => {
     const [extension, ...options] = format.split(' ');
-    await expectOnset(make(`gap.${extension}`, '-af', "asetpts='PTS+gte(T,2)*25/TB'", ...options), 30);
+    await expectOnset(make(`gap.${extension}`, '-af', "asetpts='PTS+gte(T,3.5)*25/TB'", ...options), 30);
   });
 
   it.each([
@@ -100,6 +100,7 @@ describe.skipIf(!files.hasFfmpeg)('times are those that a player shows', () => {
       .split(/(?=OggS\0)/);
     const skipping = (...lost: number[]) => Buffer.from(pages.filter((_, i) => !lost.includes(i)).join(''), 'latin1');
     await expectOnset(skipping(3, 4), 5, [expect.stringContaining('damaged')]);
+    await expectOnset(skipping(5), 5, [expect.stringContaining('damaged')]);
     await expectOnset(skipping(2, 3), 3);
   });
 
@@ -221,9 +222,50 @@ describe.skipIf(!files.hasFfmpeg)('through ffmpeg', () => {
   });
 });
 
+/** Mono 16-bit FLAC in which the blocks have these sizes in turn. No common encoder writes it. */
+function variableFlac(values: number[], sizes: number[]) {
+  const crc = (bytes: Buffer, bits: number, polynomial: number) =>
+    bytes.reduce((sum, byte) => {
+      sum ^= byte << (bits - 8);
+      for (let bit = 0; bit < 8; bit++) sum = ((sum << 1) ^ (sum >> (bits - 1) ? polynomial : 0)) & (2 ** bits - 1);
+      return sum;
+    }, 0);
+  const bigEndian = (size: number, ...numbers: number[]) => files.integers(size, numbers, true);
+  const info = [
+    bigEndian(2, Math.min(...sizes), Math.max(...sizes), 0, 0, 0),
+    bigEndian(4, 0x03e8_00f0, values.length, 0, 0, 0, 0),
+  ];
+  const parts = [Buffer.from('fLaC\x80\0\0\x22', 'latin1'), ...info];
+  for (let at = 0, i = 0; at < values.length; i++) {
+    const block = values.slice(at, at + sizes[i % sizes.length]);
+    // The number of the first sample is coded as UTF-8 codes a character.
+    const head = Buffer.concat([
+      Buffer.of(0xff, 0xf9, 0x75, 0x08),
+      Buffer.from(String.fromCodePoint(at)),
+      bigEndian(2, block.length - 1),
+    ]);
+    const frame = Buffer.concat([head, Buffer.of(crc(head, 8, 0x07), 0x02), files.integers(2, block, true)]);
+    parts.push(frame, bigEndian(2, crc(frame, 16, 0x8005)));
+    at += block.length;
+  }
+  return Buffer.concat(parts);
+}
+
+it.each([[[16, 4096, 300]], [[30_000, 192]]])('FLAC whose blocks vary as %j is exact', async (sizes) => {
+  const values = Array.from(TONE.subarray(78_000), (sample) => Math.round(32_768 * sample) + 0);
+  const { samples, warnings } = await readBothWays(variableFlac(values, sizes));
+  expect([samples.length, warnings]).toEqual([values.length, []]);
+  expect(
+    errorDb(
+      samples,
+      Float32Array.from(values, (value) => value / 32_768),
+    ),
+  ).toBe(-Infinity);
+});
+
 it("ffmpeg's log gives the jumps in time, however it is cut", () => {
   const report = (stamp: number, place: number) => `[Eval @ 0x1] [info] ${place}.0\n[Eval @ 0x1] [info] ${stamp}.0\n`;
-  const text = `[info]   Duration: 00:01:00.50, start: 10.000000, bitrate: 1\n${[12, 13, 20, 5, 6].map(report).join('')}`;
+  const text = `[info]   Duration: 00:01:00.50, start: 10.000000, bitrate: 1\n${[12, 13, 20, 21, 90, 23, 5, 6].map(report).join('')}`;
   const log = new FfmpegLog();
   for (const character of text) log.push(character);
   expect(log.duration).toBe(60.5);
@@ -234,7 +276,10 @@ it("ffmpeg's log gives the jumps in time, however it is cut", () => {
 });
 
 it("ffmpeg's log gives finite jumps in order, whatever numbers it holds", () => {
-  const stamp = fc.oneof(fc.double({ min: -1e6, max: 1e6, noNaN: true }).map((x) => x.toFixed(6)), fc.constant('nan'));
+  const stamp = fc.oneof(
+    fc.double({ min: -1e6, max: 1e6, noNaN: true }).map((x) => x.toFixed(6)),
+    fc.constant('nan'),
+  );
   const property = fc.property(fc.array(fc.tuple(fc.nat(3), stamp)), (reports) => {
     const log = new FfmpegLog();
     let place = 0;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseSrt, parseVtt } from '../../src/formats/index.js';
+import { parseSrt, parseVtt } from '../../src/transcripts/index.js';
 import { root, run, tool } from './commands.js';
 
 test('the subtitles example keeps every cue, and gives each turn another voice than the one before', () => {

@@ -1,9 +1,10 @@
 import { calibrateSensitivity, type LabelledRecording } from '../../evaluation/calibration.js';
-import { listAll, openNamed, readReferences } from '../inputs.js';
+import { listAll, openNamed } from '../inputs.js';
 import { complain, print } from '../messages.js';
 import { loadFactory, type MethodFlags, toRecipe } from '../method.js';
 import type { AudioFlags, MatchFlags } from '../options.js';
 import { minutesHeard, progressLine } from '../progress.js';
+import { LabelFiles } from '../references.js';
 import { formatTable } from '../table.js';
 
 interface CalibrateFlags extends MethodFlags, AudioFlags, MatchFlags {
@@ -14,12 +15,17 @@ interface CalibrateFlags extends MethodFlags, AudioFlags, MatchFlags {
 export async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> {
   const { name, options } = await toRecipe(flags, Infinity);
   const create = await loadFactory(name);
-  const labelled = await readReferences(await listAll(paths));
+  const contents = await listAll(paths);
+  const labelFiles = await LabelFiles.open(
+    flags,
+    contents.flatMap(({ maps }) => maps),
+  );
+  const labelled = await labelFiles.forAudio(contents);
   if (labelled.length === 0) return;
   async function* open(): AsyncGenerator<LabelledRecording> {
-    for (const { file, reference } of labelled) {
+    for (const { file, ...labels } of labelled) {
       const opened = await openNamed(file, flags).catch(complain);
-      if (opened) yield { ...opened, reference };
+      if (opened) yield { ...opened, ...labels };
     }
   }
   const show = progressLine();

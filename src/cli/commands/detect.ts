@@ -16,6 +16,7 @@ import { analyseStandardInput, LIVE_FORMATS, printLive } from './live.js';
 interface DetectFlags extends MethodFlags, AudioFlags, OutputFlags {
   format: OutputFormat;
   reference?: string;
+  encoding?: string;
   jobs?: number;
   raw?: PcmFormat;
   rate?: number;
@@ -26,12 +27,18 @@ const STDIN_NAME = 'stdin';
 /** Formats in which several recordings can follow one another on standard output. */
 const JOINABLE: OutputFormat[] = ['text', 'json', 'rttm'];
 
-function checkUsage(files: readonly string[], { format, out, reference, raw, rate, channels }: DetectFlags): void {
+function checkUsage(
+  files: readonly string[],
+  { format, out, reference, encoding, raw, rate, channels }: DetectFlags,
+): void {
   const isMany = files.length > 1;
   if (isMany && files.includes('-')) throw new UsageError('- reads standard input, and cannot be mixed with files');
   if (raw && !rate) throw new UsageError('--raw needs --rate');
   if (!raw && (rate ?? channels)) throw new UsageError('--rate and --channels apply only with --raw');
   if (reference !== undefined && format !== 'svg') throw new UsageError('--reference applies only to --format svg');
+  if (encoding !== undefined && reference === undefined) {
+    throw new UsageError('--encoding applies to the text of --reference; for bare samples, use --raw');
+  }
   if (isMany && reference !== undefined) throw new UsageError('--reference applies to one recording at a time');
   if (out === '') throw new UsageError('--out needs the name of a folder');
   if (isMany && out === undefined && !JOINABLE.includes(format)) {
@@ -51,7 +58,7 @@ function checkNamesDiffer(files: readonly string[], nameOf: (file: string) => st
 
 /** Finds the changes in recordings, or in standard input. */
 export async function detect(paths: string[], flags: DetectFlags, worker: string): Promise<void> {
-  const { format, out, overwrite, channel, track, jobs, rate, channels, reference: referencePath } = flags;
+  const { format, out, overwrite, channel, track, jobs, rate, channels, encoding, reference: referencePath } = flags;
   const files = await findRecordings(paths);
   checkUsage(files, flags);
   if (files.length === 0) return;
@@ -63,7 +70,9 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
   if (isLive && out === undefined && LIVE_FORMATS.includes(format)) return printLive(settings, format, STDIN_NAME);
 
   const reference =
-    referencePath === undefined ? undefined : await about(referencePath, () => readLabels(referencePath, names[0]));
+    referencePath === undefined
+      ? undefined
+      : await about(referencePath, () => readLabels(referencePath, names[0], { encoding }));
   const outputs = out === undefined ? [] : names.map((name) => join(out, `${name}.${OUTPUT_EXTENSIONS[format]}`));
   if (out !== undefined) {
     // Many file systems ignore case, and how accents are composed.

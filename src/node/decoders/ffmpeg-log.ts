@@ -1,5 +1,5 @@
 const LINE = /^(?:\[(\S+) @ [^\]]+\] )*\[(\w+)\] (.*)/;
-const NUMBER = /^-?(?:[\d.]+|nan|inf)$/;
+const NUMBER = /^-?(?:[\d.]+|nan)$/;
 const STREAM = /^ +Stream #0:\d+\S*: (\w+): /;
 const DURATION = /^ {2}Duration: (?:(\d+):(\d+):([\d.]+)|N\/A)(?:, start: (-?[\d.]+))?/;
 /** ffmpeg tries out the picture too, and complains of one that begins between key frames. */
@@ -42,6 +42,8 @@ export class FfmpegLog {
   lostTimeAt?: number;
   /** Where the time stamps jump: the audio that comes after `seconds` of output belongs `offset` seconds later. */
   readonly jumps: { seconds: number; offset: number }[] = [];
+  /** A jump of `step` seconds that the next report has yet to confirm. */
+  suspected?: { seconds: number; step: number };
   private offset = 0;
   private isEstimated = false;
   /** Seconds of output at the last report, and at the start of the filter's count. */
@@ -93,21 +95,30 @@ export class FfmpegLog {
   private readNumber(value: number): void {
     const { place } = this;
     this.place = place === undefined ? value : undefined;
-    if (place !== undefined) this.readReport(place, value - (this.origin ?? 0));
+    if (place !== undefined) this.readReport(place, value);
   }
 
-  private readReport(place: number, time: number): void {
+  private readReport(place: number, stamp: number): void {
     const previous = this.seconds;
     // Where the rate or the channels change, ffmpeg starts the filter anew, some time after its last report.
     if (place === 0 && previous !== undefined) {
-      this.countStart = previous + Math.min(Math.max(time - this.offset - previous || 0, 0), REPORT_INTERVAL + JITTER);
+      this.countStart =
+        previous +
+        Math.min(Math.max(stamp - (this.origin ?? 0) - this.offset - previous || 0, 0), REPORT_INTERVAL + JITTER);
     }
     const seconds = (this.seconds = this.countStart + place);
     if (UNSTAMPED_FORMATS.includes(this.format)) return;
-    const step = time - seconds - this.offset;
-    if (previous !== undefined && step < -MAX_OVERLAP) this.origin = (this.origin ?? 0) + step;
-    else if (Math.abs(step) > (previous === undefined ? 0 : JITTER)) {
-      this.jumps.push({ seconds, offset: (this.offset += step) });
-    }
+    const stepNow = (): number => stamp - (this.origin ?? 0) - seconds - this.offset;
+    const { suspected } = this;
+    // One wild stamp, as where two recordings are joined, is no jump. The next report tells.
+    if (suspected && stepNow() / suspected.step > 0.5) this.jump(suspected.seconds, suspected.step);
+    const step = stepNow();
+    if (previous === undefined && Math.abs(step) > 0) this.jumps.push({ seconds, offset: (this.offset = step) });
+    this.suspected = previous !== undefined && Math.abs(step) > JITTER ? { seconds, step } : undefined;
+  }
+
+  private jump(seconds: number, step: number): void {
+    if (step < -MAX_OVERLAP) this.origin = (this.origin ?? 0) + step;
+    else this.jumps.push({ seconds, offset: (this.offset += step) });
   }
 }

@@ -13,6 +13,9 @@ import { EDGE, type FfmpegLog } from './ffmpeg-log.js';
 import { type FfmpegRun, runFfmpeg } from './ffmpeg-run.js';
 import { decodeWav } from './wav.js';
 
+/** Bounds the audio that waits for a jump to be confirmed, should the time stamps never settle. */
+const MAX_HELD_BLOCKS = 64;
+
 /** What to ask of ffmpeg. */
 export interface FfmpegRequest {
   /** Makes the error for when there is no ffmpeg. */
@@ -29,16 +32,27 @@ function fromStart({ replay }: Source): ByteReader {
   return new ByteReader(replay.open());
 }
 
-/** Yields the blocks of a run, each with its time if the time stamps jump there. Returns the time of their end. */
-async function* stampedBlocks({ log, output }: FfmpegRun, warn: Warn): AsyncGenerator<AudioBlock, number> {
-  let [samples, seconds, offset] = [0, 0, 0];
-  for await (let block of (await output.peek(1)).length > 0 ? decodeWav(output, warn) : []) {
-    const { sampleRate } = block;
-    const end = samples + blockLength(block);
-    seconds = end / sampleRate;
+/** Yields the blocks of a run, each once the log has told all about it. */
+async function* reportedBlocks({ log, output }: FfmpegRun, warn: Warn): AsyncGenerator<AudioBlock> {
+  const held: AudioBlock[] = [];
+  for await (const block of (await output.peek(1)).length > 0 ? decodeWav(output, warn) : []) {
     // A report is written before its audio, but to another pipe. Two turns of the event loop bring it in.
     await setImmediate();
     await setImmediate();
+    held.push(block);
+    if (!log.suspected || held.length > MAX_HELD_BLOCKS) yield* held.splice(0);
+  }
+  yield* held;
+}
+
+/** Yields the blocks of a run, each with its time if the time stamps jump there. Returns the time of their end. */
+async function* stampedBlocks(run: FfmpegRun, warn: Warn): AsyncGenerator<AudioBlock, number> {
+  const { log } = run;
+  let [samples, seconds, offset] = [0, 0, 0];
+  for await (let block of reportedBlocks(run, warn)) {
+    const { sampleRate } = block;
+    const end = samples + blockLength(block);
+    seconds = end / sampleRate;
     const samplesUntil = (place: number): number => Math.max(0, Math.round(place * sampleRate) - samples);
     if (log.lostTimeAt !== undefined && seconds > log.lostTimeAt + 2 * EDGE) {
       yield sliceBlock(block, 0, samplesUntil(log.lostTimeAt));

@@ -15,7 +15,7 @@ export interface PageDecoder {
   decode(page: OggPage): Iterable<AudioBlock>;
   /** Tells that pages before the next one were lost. */
   losePages?(): void;
-  /** Gives whatever was held back. */
+  /** Set if each page's audio comes only with the next page. It gives that of the last. */
   flush?(): AudioBlock;
   free(): void;
 }
@@ -46,6 +46,13 @@ async function nextPage(bytes: ByteReader): Promise<{ page?: OggPage; isAfterDam
 
 const duration = (block: AudioBlock): number => blockLength(block) && blockLength(block) / block.sampleRate;
 
+/** What a page tells of time. */
+interface Stamp {
+  /** The seconds on the link's clock at the page's end, or less than 0 if no packet ends there. */
+  clock: number;
+  followsLoss: boolean;
+}
+
 /** One link of a chained file: it decodes the pages, and gives the audio after a gap its time. */
 class Link {
   /** The time in the file, in seconds, at which the link's clock reads 0. Unknown until a page of audio has come. */
@@ -53,6 +60,7 @@ class Link {
   /** Where the last page ended by the link's clock, in seconds from the start of the file. */
   private stampedEnd = 0;
   private hasLostPages = false;
+  private heldBack: Stamp = { clock: 0, followsLoss: false };
 
   /** @param seconds Where the link's audio begins, and later how far it has come. */
   constructor(
@@ -60,20 +68,29 @@ class Link {
     public seconds: number,
   ) {}
 
-  /** Tells that pages before the next one were lost. */
-  losePages(): void {
-    this.hasLostPages = true;
-    this.origin ??= this.seconds;
-    this.decoder.losePages?.();
+  /** @param followsLoss Whether pages before this one were lost. */
+  *decode(page: OggPage, followsLoss: boolean): Generator<AudioBlock> {
+    if (followsLoss) this.decoder.losePages?.();
+    const stamp = { clock: page.granule / this.decoder.clockRate, followsLoss };
+    yield* this.place(this.decoder.decode(page), this.decoder.flush ? this.heldBack : stamp);
+    this.heldBack = stamp;
   }
 
-  *decode(page: OggPage): Generator<AudioBlock> {
-    const clock = page.granule / this.decoder.clockRate;
-    let blocks = this.decoder.decode(page);
+  /** Gives the audio of the page that the decoder held back. */
+  *flush(): Generator<AudioBlock> {
+    if (this.decoder.flush) yield* this.place([this.decoder.flush()], this.heldBack);
+  }
+
+  free(): void {
+    this.decoder.free();
+  }
+
+  private *place(blocks: Iterable<AudioBlock>, { clock, followsLoss }: Stamp): Generator<AudioBlock> {
+    this.hasLostPages ||= followsLoss;
     // After lost pages only this page's own end tells the time. Otherwise it starts where the last one ended.
     if (this.hasLostPages && clock > 0) {
       const all = (blocks = [...blocks]);
-      this.stampedEnd = (this.origin ?? 0) + clock - all.reduce((sum, block) => sum + duration(block), 0);
+      this.stampedEnd = (this.origin ??= this.seconds) + clock - all.reduce((sum, block) => sum + duration(block), 0);
       this.hasLostPages = false;
     }
     for (const block of blocks) {
@@ -84,18 +101,6 @@ class Link {
     }
     // A recorded broadcast starts wherever the listener came in, and players count from there.
     if (clock > 0) this.stampedEnd = (this.origin ??= this.seconds - clock) + clock;
-  }
-
-  /** Gives whatever the decoder held back. */
-  *flush(): Generator<AudioBlock> {
-    const block = this.decoder.flush?.();
-    if (!block) return;
-    this.seconds += duration(block);
-    yield block;
-  }
-
-  free(): void {
-    this.decoder.free();
   }
 }
 
@@ -111,6 +116,7 @@ export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<
       const seconds = link?.seconds ?? 0;
       // What follows a finished stream is a tag or padding.
       if (!page) return previous?.isLast ? undefined : warn((isAfterDamage ? unreadableAfter : cutShortAt)(seconds));
+      let followsLoss = false;
       if (page.isFirst) {
         if (previous?.isFirst) throw new NeedsFfmpeg('an Ogg file with several tracks');
         if (isAfterDamage && !previous?.isLast) throw damagedAt(seconds);
@@ -122,10 +128,10 @@ export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<
         if (page.sequence <= previous.sequence) throw damagedAt(seconds, 'its pages are out of order');
         if (!hasWarned) warn(bridgedAt(seconds));
         hasWarned = true;
-        link.losePages();
+        followsLoss = true;
       }
       previous = page;
-      yield* link.decode(page);
+      yield* link.decode(page, followsLoss);
     }
   } finally {
     link?.free();

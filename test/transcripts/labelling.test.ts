@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SpeakerChangeDetector } from '../../src/core.js';
-import { formatTranscript, labelTranscript, parseTranscript, TranscriptLabeller } from '../../src/formats/index.js';
+import { formatTranscript, labelTranscript, parseTranscript, TranscriptLabeller } from '../../src/transcripts/index.js';
 import type { Segment } from '../../src/events.js';
 import { byLevel, chunksOf, levels } from '../detector/helpers.js';
 import { anyLabels, segments } from '../evaluation/helpers.js';
-import { awkwardText } from './helpers.js';
+import { awkwardText } from '../formats/helpers.js';
 
 const turns = segments([0, 2, 'Ann'], [2, 4, 'Bo'], [8, 9, 'Cy']);
 /** A cue whose words take a second each. */

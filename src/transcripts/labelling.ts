@@ -1,13 +1,16 @@
 import { describeValue } from '../checks.js';
 import { checkEach, checkSpan, firstIndex } from '../evaluation/segments.js';
 import type { DetectorEvents, Segment, SegmentStart } from '../events.js';
-import { type Cue, type LabelledCue, splitCue, type TimedText } from './cue.js';
-import { toTimeline } from './timeline.js';
+import type { Cue, LabelledCue, TimedText } from '../formats/cue.js';
+import { toTimeline } from '../formats/timeline.js';
+import { cueOfPiece, findPieces, type Piece } from './splitting.js';
 
 /** Words in a pause go to the nearer segment, but wait no more than this many seconds for the next one. */
 const LOOK_AHEAD = 2;
 /** Seconds for which a live labeller remembers who spoke. */
 const HISTORY = 3600;
+/** The most seconds that a cue without an end can last: Whisper hears no more at once. */
+const MAX_OPEN_CUE = 30;
 
 function checkCue(name: string, cue: Cue): void {
   checkSpan(name, cue);
@@ -40,35 +43,80 @@ function nearestSpeaker(timeline: readonly Segment[], { start, end }: TimedText)
   return next && next.start - end < Math.min(LOOK_AHEAD, start - previous.end) ? next.speaker : previous.speaker;
 }
 
-function labelCue<T extends Cue>(cue: T, timeline: readonly Segment[]): (T & LabelledCue)[] {
-  const speakerOf = (span: TimedText): string | null => mainSpeaker(timeline, span) ?? nearestSpeaker(timeline, span);
-  const speakers = cue.words?.map(speakerOf) ?? [];
-  const pieces = splitCue(cue, (index, first) => speakers[index] !== speakers[first]);
-  return pieces.map((piece) => {
-    const voices = new Set(piece.words?.map(speakerOf));
-    return { ...piece, speaker: voices.size === 1 ? [...voices][0] : speakerOf(piece) };
+/**
+ * Cuts a cue where the speaker changes, and gives each piece its speaker.
+ * @param timeline Ordered segments without overlap. One without a name marks a time of which nothing is known.
+ */
+export function labelPieces<T extends Cue>(
+  whole: T,
+  timeline: readonly Segment[],
+): (Piece & { cue: T & LabelledCue })[] {
+  const speakerOf = (span: TimedText): string | null =>
+    (mainSpeaker(timeline, span) ?? nearestSpeaker(timeline, span)) || null;
+  const speakers = whole.words?.map(speakerOf) ?? [];
+  return findPieces(whole, (index, first) => speakers[index] !== speakers[first]).map((piece) => {
+    const cue = cueOfPiece(whole, piece);
+    const voices = new Set(speakers.slice(piece.firstWord, piece.endWord));
+    return { ...piece, cue: { ...cue, speaker: voices.size === 1 ? [...voices][0] : speakerOf(cue) } };
   });
+}
+
+function labelCue<T extends Cue>(whole: T, timeline: readonly Segment[]): (T & LabelledCue)[] {
+  return labelPieces(whole, timeline).map(({ cue }) => cue);
+}
+
+/** Makes a cue to which the recogniser gave no end last until speech does. */
+export function closeOpenEnd<T extends Cue>(cue: T, timeline: readonly Segment[]): T {
+  if (!cue.isOpenEnded) return cue;
+  const end = Math.min(timeline.at(-1)?.end ?? 0, cue.start + MAX_OPEN_CUE);
+  return { ...cue, end: end > cue.start ? end : cue.end, isOpenEnded: undefined };
 }
 
 /**
  * Gives each cue or word the speaker who talks longest during it, or else the nearest one. A cue with word times is
  * split where the speaker changes. All text is kept, in its order, and so are any other fields of the cues.
+ *
+ * @param cues Subtitles, sentences or words, with times in seconds.
+ * @param segments Who speaks when.
+ * @example
+ * ```ts
+ * import { detectSpeakerChanges, labelTranscript } from 'speaker-change';
+ *
+ * declare const samples: Float32Array;
+ * const { segments } = detectSpeakerChanges(samples, { sampleRate: 16_000 });
+ * const [{ speaker }] = labelTranscript([{ start: 0.4, end: 1.8, text: 'Good morning.' }], segments);
+ * ```
  */
 export function labelTranscript<T extends Cue>(cues: readonly T[], segments: readonly Segment[]): (T & LabelledCue)[] {
   const timeline = toTimeline(segments);
-  return checkEach<T>('cues', cues, checkCue).flatMap((cue) => labelCue(cue, timeline));
+  return checkEach<T>('cues', cues, checkCue).flatMap((cue) => labelCue(closeOpenEnd(cue, timeline), timeline));
 }
 
 /** What a {@link TranscriptLabeller} needs of a detector. */
 export interface SegmentSource {
+  /** The time, in seconds, before which no more events will come. */
   readonly settledUntil: number;
+  /** Adds a listener. */
   on<Name extends 'start' | 'segment'>(name: Name, listener: (event: DetectorEvents[Name]) => void): unknown;
+  /** Removes a listener. */
   off<Name extends 'start' | 'segment'>(name: Name, listener: (event: DetectorEvents[Name]) => void): unknown;
 }
 
 /**
  * {@link labelTranscript} for one live stream. Words may arrive before or after their audio; each is held until its
  * speaker is certain, so no label is taken back. Create it before the detector gets audio.
+ *
+ * @example
+ * ```ts
+ * import { SpeakerChangeDetector, TranscriptLabeller } from 'speaker-change';
+ *
+ * declare const chunk: Float32Array;
+ * const detector = new SpeakerChangeDetector({ sampleRate: 16_000 });
+ * const labeller = new TranscriptLabeller(detector);
+ * labeller.push({ start: 0.4, end: 0.9, text: 'Hello' });
+ * detector.push(chunk);
+ * for (const { speaker, text } of labeller.flush()) console.log(speaker, text);
+ * ```
  */
 export class TranscriptLabeller<T extends Cue = Cue> {
   private readonly source: SegmentSource;
@@ -77,6 +125,7 @@ export class TranscriptLabeller<T extends Cue = Cue> {
   private readonly waiting: T[] = [];
   private ended = false;
 
+  /** @param detector The detector that hears the stream, or one attached in a browser. */
   constructor(detector: SegmentSource) {
     if (typeof detector?.on !== 'function') {
       throw new TypeError(`TranscriptLabeller takes a detector, got ${describeValue(detector)}`);
@@ -86,7 +135,10 @@ export class TranscriptLabeller<T extends Cue = Cue> {
     detector.on('segment', this.onSegment);
   }
 
-  /** Takes the next word or cue, timed on the detector's clock. */
+  /**
+   * Takes the next word or cue.
+   * @param cue Timed on the detector's clock: in seconds from the first sample.
+   */
   push(cue: T): void {
     if (this.ended) throw new Error('push() after end(): make a new TranscriptLabeller for a new stream');
     checkCue('cue', cue);
