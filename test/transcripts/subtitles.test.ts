@@ -41,6 +41,28 @@ describe.each([
   });
 });
 
+test.each([
+  ['vtt', vtt],
+  ['srt', srt],
+] as const)("Whisper's highlighted %s gives each word once, with its time", (format, write) => {
+  const rows: Row[] = [
+    [5, 6, '<u>Calm?</u> Pack it.'],
+    [6, 7, 'Calm? Pack it.'],
+    [7, 8, 'Calm? <u>Pack</u> it.'],
+    [8, 9, 'Calm? Pack <u>it.</u>'],
+    [9, 10, '<u>Now</u> now'],
+    [10, 11, 'Now <u>now</u>'],
+    [11, 11.5, '<u>Now</u> now'],
+    [11.5, 12, 'Now <u>now</u>'],
+  ];
+  expect(linesOf(label(write(...rows), format, 'srt'))).toEqual([
+    'S1: Calm?',
+    'S2: Pack it.',
+    'S2: Now now',
+    'S2: Now now',
+  ]);
+});
+
 describe('WebVTT', () => {
   test("has the cues that the W3C's parser finds", () => {
     const line = fc.constantFrom('word', 'NOTE the time', '42', 'STYLE', 'a -> b');

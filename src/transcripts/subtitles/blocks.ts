@@ -1,11 +1,14 @@
+import type { TimedText } from '../../formats/cue.js';
 import type { Timing } from './timing.js';
 
 /** A cue as its file has it. */
 export interface CueBlock extends Timing {
-  /** WebVTT's cue identifier, or SubRip's number. */
+  /** WebVTT's cue identifier. */
   id?: string;
   /** Its lines of text, with their markup. */
   lines: string[];
+  /** Its words, if their times come from elsewhere than its markup. */
+  words?: TimedText[];
 }
 
 /** A subtitle file that has been cut into blocks. */

@@ -113,7 +113,7 @@ export function formatLabelledSubtitles(
     const { cue, tokens } = block;
     const markup = isSame ? tokens.map(({ raw }) => raw).join('') : convert(tokens, format);
     const needsName = cue.text !== '' && !(isSame && tokens.some(isVoice));
-    const id = (isSame && block.id) || (format === 'srt' ? `${index + 1}` : '');
+    const id = format === 'srt' ? `${index + 1}` : block.id;
     const timing = [formatTiming(cue, format), isSame && block.settings].filter(Boolean).join(' ');
     const text = needsName ? (format === 'srt' ? withName : withVoice)(markup, cue.speaker) : markup;
     return [id, timing, text].filter(Boolean).join('\n');

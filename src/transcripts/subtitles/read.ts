@@ -1,18 +1,18 @@
 import type { Cue, TimedText } from '../../formats/cue.js';
-import { isCueBlock, type SubtitleFile } from './blocks.js';
+import { type CueBlock, isCueBlock, type SubtitleFile } from './blocks.js';
+import { joinHighlighted } from './highlighted.js';
 import { plainText, type Token, tokenize } from './markup.js';
 import { unroll } from './rolling.js';
 import { readSrt } from './srt.js';
-import type { Timing } from './timing.js';
 import { readWebVtt } from './webvtt.js';
 
-/** Reads SubRip or WebVTT, with each line of rolling captions once. */
+/** Reads SubRip or WebVTT, with each word once even where the captions show it many times. */
 export function readSubtitles(text: string, format: 'srt' | 'vtt'): SubtitleFile {
-  return unroll(format === 'srt' ? readSrt(text) : readWebVtt(text));
+  return unroll(joinHighlighted(format === 'srt' ? readSrt(text) : readWebVtt(text)));
 }
 
 /** The plain text of a cue's tokens, not trimmed. The text between two time stamps is a word. */
-export function cueOfTokens({ start, end }: Timing, tokens: readonly Token[]): Cue {
+export function cueOfTokens({ start, end, words: known }: CueBlock, tokens: readonly Token[]): Cue {
   let word: TimedText = { start, end, text: '' };
   const words = [word];
   for (const { time, text } of tokens) {
@@ -23,7 +23,7 @@ export function cueOfTokens({ start, end }: Timing, tokens: readonly Token[]): C
     }
   }
   const cue = { start, end, text: plainText(tokens) };
-  if (words.length === 1) return cue;
+  if (words.length === 1) return known ? { ...cue, words: known } : cue;
   return { ...cue, words: words.map((each) => ({ ...each, text: each.text.trim() })).filter(({ text }) => text) };
 }
 

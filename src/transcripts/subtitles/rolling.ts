@@ -28,7 +28,9 @@ function findRepeat(cue: CueBlock, lines: readonly string[], previous: readonly 
 /** If the file holds rolling captions, keeps each line only where it is first shown. Any other file stays as it is. */
 export function unroll(file: SubtitleFile): SubtitleFile {
   const cues = file.blocks.filter(isCueBlock);
-  const texts = cues.map(({ lines }) => lines.map((line) => plainText(tokenize(line, file.format)).trim()));
+  const texts = cues.map(({ lines }) =>
+    lines.map((line) => plainText(tokenize(line, file.format)).replace(/\s+/g, ' ').trim()),
+  );
   const repeats = cues.map((cue, index) => findRepeat(cue, texts[index], texts[index - 1] ?? []));
   const count = (test: (repeat: Repeat) => boolean): number => repeats.filter(test).length;
   const repeating = count(({ lines }) => lines > 0);

@@ -6,7 +6,6 @@ import { expectedTiming, isTiming, parseTiming } from './timing.js';
 export function readSrt(text: string): SubtitleFile {
   const blocks: CueBlock[] = [];
   const lines = [...readLines(text)];
-  let id: string | undefined;
   for (const [index, line] of lines.entries()) {
     const [block, next] = [blocks.at(-1), lines.at(index + 1)];
     // Text after a blank line still belongs to the cue, unless it is something that stands between cues.
@@ -16,10 +15,8 @@ export function readSrt(text: string): SubtitleFile {
     if (isBetween && isComment(line)) {
       if (next) next.afterBlank = true;
     } else if (isTiming(line)) {
-      blocks.push({ ...parseTiming(line), id, lines: [] });
-      id = undefined;
-    } else if (isNumber && isTiming(line.afterBlank ? next : below)) id = line.text;
-    else {
+      blocks.push({ ...parseTiming(line), lines: [] });
+    } else if (!isNumber || !isTiming(line.afterBlank ? next : below)) {
       // What looks like a cue of its own has damaged times, and must not pass for more text of the cue before.
       const arrow = isBetween && [line, below].find((candidate) => candidate?.text.includes('-->'));
       if (arrow) parseTiming(arrow);
