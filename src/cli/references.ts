@@ -16,6 +16,7 @@ export interface Reference extends RegionOptions {
   reference: Segment[];
 }
 
+type LabelFlags = Pick<MatchFlags, 'uem' | 'encoding'>;
 type Recordings = Map<string, RttmRecording>;
 type EvaluationMap = Map<string, Interval[]>;
 
@@ -30,12 +31,12 @@ export class LabelFiles {
 
   private constructor(private readonly encoding?: string) {}
 
-  /** @param maps UEM files that were among the paths, beside those of `--uem`. */
-  static async open({ uem, encoding }: MatchFlags, maps: readonly string[]): Promise<LabelFiles> {
+  /** Reads the UEM files of `--uem`, or else those among the contents. */
+  static async open(contents: readonly Contents[], { uem, encoding }: LabelFlags): Promise<LabelFiles> {
     const files = new LabelFiles(encoding);
     const listed = uem === undefined ? [] : (await isFolder(uem)) ? (await listAll([uem]))[0].maps : [uem];
     if (uem !== undefined && listed.length === 0) throw new UsageError(`there is no .uem file in ${uem}`);
-    for (const path of uem === undefined ? maps : listed) {
+    for (const path of uem === undefined ? contents.flatMap(({ maps }) => maps) : listed) {
       for (const [name, regions] of await files.readMap(path)) {
         (files.givenMap ??= new Map()).set(name, [...(files.givenMap.get(name) ?? []), ...regions]);
       }
@@ -152,4 +153,12 @@ export class LabelFiles {
 function findRegions(map: EvaluationMap, names: readonly string[]): Interval[] | undefined {
   const exact = names.find((name) => map.has(name));
   return map.get(exact ?? [...map.keys()].find((key) => names.includes(stem(key))) ?? '');
+}
+
+/** The recordings among the contents that have true labels, each with those. */
+export async function readReferences(
+  contents: readonly Contents[],
+  flags: LabelFlags = {},
+): Promise<(Reference & { file: string })[]> {
+  return (await LabelFiles.open(contents, flags)).forAudio(contents);
 }

@@ -63,7 +63,7 @@ export function thresholdCurve(
  * The point with the highest F1. Of several, it is the middle one, which leaves most room on both sides.
  * @param curve Points in order of their threshold or sensitivity.
  */
-export function bestPoint<Point extends { f1: number }>(curve: readonly Point[]): Point {
+export function bestPoint<Point extends Pick<ChangeRates, 'f1'>>(curve: readonly Point[]): Point {
   if (!curve.length) throw new RangeError('the curve has no points');
   const highest = curve.reduce((most, { f1 }) => Math.max(most, f1), 0);
   const best = curve.filter(({ f1 }) => f1 === highest);

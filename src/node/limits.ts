@@ -5,6 +5,9 @@ import { AudioFileError } from './errors.js';
 /** The most audio tracks that can be told apart by number. */
 export const MAX_TRACKS = 1000;
 
+/** A longer jump in the time stamps, in seconds, is not taken for a gap. */
+export const MAX_GAP = 3600;
+
 /** Refuses audio past the limits, before any of it is decoded. */
 export function checkLayout(sampleRate: number, channels: number): void {
   if (!(sampleRate >= MIN_SAMPLE_RATE && sampleRate <= MAX_SAMPLE_RATE)) {

@@ -24,6 +24,11 @@ async function* once(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   yield bytes;
 }
 
+/** A file that is never read is never opened, so it needs no closing. */
+async function* readLazily(path: string): AsyncGenerator<Uint8Array> {
+  yield* createReadStream(path);
+}
+
 /** An input that can be read only in order. */
 export function streamSource(stream: AsyncIterable<Uint8Array>): Source {
   const replay = new Replay(stream);
@@ -38,7 +43,7 @@ export async function openSource(input: AudioSource): Promise<Source> {
     if (stats.isDirectory()) throw new AudioFileError('it is a folder, not a recording');
     // In another process, a name such as /dev/stdin means something else.
     const isShared = stats.isFile() && !/^\/(dev\/(fd\/|stdin)|proc\/self\/)/.test(path);
-    return { ...streamSource(createReadStream(path)), ...(isShared && { path, size: stats.size }) };
+    return { ...streamSource(readLazily(path)), ...(isShared && { path, size: stats.size }) };
   }
   const stream = input instanceof Uint8Array ? once(input) : input;
   if (typeof stream?.[Symbol.asyncIterator] !== 'function') {

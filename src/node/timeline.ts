@@ -1,10 +1,8 @@
 import { Resampler } from '../signal/resampler.js';
 import { type AudioBlock, blockLength, sliceBlock } from './decoders/decoder.js';
 import { damagedAt } from './errors.js';
-import { checkLayout } from './limits.js';
+import { checkLayout, MAX_GAP } from './limits.js';
 
-/** A longer jump in the time stamps, in seconds, is a wrong stamp rather than a gap. */
-const MAX_GAP = 3600;
 /** Samples in one block of silence, over all its channels. */
 const SILENCE_SAMPLES = 65_536;
 

@@ -116,6 +116,12 @@ describe.skipIf(!files.hasFfmpeg)('times are those that a player shows', () => {
     },
   );
 
+  it('when the clock does not start at 0, or a broadcast switches to another', async () => {
+    await expectOnset(make('offset.mka', '-output_ts_offset', '30', '-c:a', 'flac'), 5);
+    const joined = Buffer.concat([make('first.ts'), make('second.ts', '-output_ts_offset', '20000')]);
+    expect(lastOnset(await read(joined))).toBeCloseTo(13, 0);
+  });
+
   it('and a jump of hours is refused, not filled', async () => {
     const bytes = make('far.mka', '-af', "asetpts='PTS+gte(T,2)*1e6/TB'");
     await expect(read(bytes)).rejects.toThrow(/damaged at 2\.\d s: its time stamps jump/);
@@ -268,7 +274,7 @@ it("ffmpeg's log gives the jumps in time, however it is cut", () => {
   const text = `[info]   Duration: 00:01:00.50, start: 10.000000, bitrate: 1\n${[12, 13, 20, 21, 90, 23, 5, 6].map(report).join('')}`;
   const log = new FfmpegLog();
   for (const character of text) log.push(character);
-  expect(log.duration).toBe(60.5);
+  expect(log.duration).toBe(50.5);
   expect(log.jumps).toEqual([
     { seconds: 0, offset: 2 },
     { seconds: 2, offset: 8 },

@@ -9,8 +9,16 @@ const PAGES = ['.', 'docs', 'examples'].flatMap((folder) =>
     .map((name) => ({ path: join(folder, name), text: readFileSync(join(root, folder, name), 'utf8') })),
 );
 
-test('each code sample in the docs compiles, on its own, against the installed package', () => {
-  const samples = PAGES.flatMap(({ path, text }) =>
+/** The comments of the source, whose examples are code samples too. */
+const COMMENTS = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.ts'))
+  .map((name) => ({
+    path: join('src', name),
+    text: readFileSync(join(root, 'src', name), 'utf8').replace(/^ *\* ?/gm, ''),
+  }));
+
+test('each code sample in the docs and in comments compiles, on its own, against the installed package', () => {
+  const samples = [...PAGES, ...COMMENTS].flatMap(({ path, text }) =>
     [...text.matchAll(/^ *```(?:ts|typescript)\n(.*?)^ *```/gms)].map(({ 1: code, index }) => {
       // Blank lines first, so that an error's line number is the page's.
       const line = text.slice(0, index).split('\n').length;

@@ -25,13 +25,14 @@ const PAGE = `
     while (detector.currentTime < time) await sleep(0.05);
   }
 
-  /** Renders the sample, on the second of two channels, as fast as it goes. */
-  async function render(options) {
+  /** Renders the sample, on the second of two channels and times \`gain\` on the first, as fast as it goes. */
+  async function render(options, gain = 0) {
     const context = new OfflineAudioContext(1, ${sample.samples.length}, ${sample.sampleRate});
     const buffer = await context.decodeAudioData(await (await fetch('sample.wav')).arrayBuffer());
     const source = new AudioBufferSourceNode(context, { buffer });
     const merger = new ChannelMergerNode(context, { numberOfInputs: 2 });
     source.connect(merger, 0, 1);
+    source.connect(new GainNode(context, { gain })).connect(merger, 0, 0);
     const { detector, events } = await listen(merger, options);
     source.start();
     await context.startRendering();
@@ -136,6 +137,11 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
       await detector.detach();
       return events;`);
     expect(times('start', events)).not.toEqual([]);
+  });
+
+  test('channels in opposite polarity do not cancel', async () => {
+    const events = await inPage(`return render({ method: 'bic' }, -1);`);
+    expect(times('change', events)).toEqual(timesInNode(bic()).map((time) => expect.closeTo(time, 0)));
   });
 
   test('a channel can be left out', async () => {

@@ -4,7 +4,7 @@ import { complain, print } from '../messages.js';
 import { loadFactory, type MethodFlags, toRecipe } from '../method.js';
 import type { AudioFlags, MatchFlags } from '../options.js';
 import { minutesHeard, progressLine } from '../progress.js';
-import { LabelFiles } from '../references.js';
+import { readReferences } from '../references.js';
 import { formatTable } from '../table.js';
 
 interface CalibrateFlags extends MethodFlags, AudioFlags, MatchFlags {
@@ -15,12 +15,7 @@ interface CalibrateFlags extends MethodFlags, AudioFlags, MatchFlags {
 export async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> {
   const { name, options } = await toRecipe(flags, Infinity);
   const create = await loadFactory(name);
-  const contents = await listAll(paths);
-  const labelFiles = await LabelFiles.open(
-    flags,
-    contents.flatMap(({ maps }) => maps),
-  );
-  const labelled = await labelFiles.forAudio(contents);
+  const labelled = await readReferences(await listAll(paths), flags);
   if (labelled.length === 0) return;
   async function* open(): AsyncGenerator<LabelledRecording> {
     for (const { file, ...labels } of labelled) {

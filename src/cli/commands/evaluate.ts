@@ -40,10 +40,7 @@ function toRow(set: string, rates: Rates): string[] {
 export async function evaluate(paths: string[], flags: EvaluateFlags, worker: string): Promise<void> {
   const { tolerance, minTurn, collar, channel, track, jobs } = flags;
   const listed = await listAll(paths);
-  const labelFiles = await LabelFiles.open(
-    flags,
-    listed.flatMap(({ maps }) => maps),
-  );
+  const labelFiles = await LabelFiles.open(listed, flags);
   const contents = listed.filter(({ audio, labels, maps }) => audio.length + labels.length > 0 || maps.length === 0);
   const scored: { set: string; counts: Counts }[] = [];
   const score = ({ file, reference, uem, noScore }: Reference & { file: string }, result: Segment[]): void => {

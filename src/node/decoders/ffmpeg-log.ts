@@ -1,3 +1,5 @@
+import { MAX_GAP } from '../limits.js';
+
 const LINE = /^(?:\[(\S+) @ [^\]]+\] )*\[(\w+)\] (.*)/;
 const NUMBER = /^-?(?:[\d.]+|nan)$/;
 const STREAM = /^ +Stream #0:\d+\S*: (\w+): /;
@@ -30,7 +32,7 @@ export class FfmpegLog {
   isListed = false;
   /** ffmpeg's name for the container. */
   format = '';
-  /** In seconds, if the header gives it. */
+  /** The least length in seconds that the header gives, if any. */
   duration?: number;
   /** The audio tracks, in the order of the file. */
   readonly tracks: { isDefault: boolean }[] = [];
@@ -79,7 +81,8 @@ export class FfmpegLog {
     if (found) this.origin ??= Number(start ?? 0);
     // An AVI file that was written to a pipe has a made-up length.
     if (hours && !this.isEstimated && this.format !== 'avi') {
-      this.duration = 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
+      // Some containers count their length from time stamp 0, and others from their first.
+      this.duration = 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds) - Math.max(0, Number(start ?? 0));
     }
   }
 
@@ -118,7 +121,9 @@ export class FfmpegLog {
   }
 
   private jump(seconds: number, step: number): void {
-    if (step < -MAX_OVERLAP) this.origin = (this.origin ?? 0) + step;
+    // A broadcast may switch to any other clock.
+    if (step < -MAX_OVERLAP || (step > MAX_GAP && this.format.startsWith('mpeg')))
+      this.origin = (this.origin ?? 0) + step;
     else this.jumps.push({ seconds, offset: (this.offset += step) });
   }
 }
