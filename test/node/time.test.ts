@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { declaredSize } from '../../src/node/decoders/containers.js';
 import { FfmpegLog } from '../../src/node/decoders/ffmpeg-log.js';
 import { openAudio, type ReadOptions } from '../../src/node/index.js';
 import * as files from './audio-files.js';
@@ -147,6 +148,17 @@ describe
 });
 
 describe.skipIf(!files.hasFfmpeg)('through ffmpeg', () => {
+  it.each(['mp4', 'mkv', 'avi', 'flv', 'wmv'])(
+    'a video in %s is warned of if it is cut short, not if its audio ends first',
+    async (extension) => {
+      const bytes = make(`video.${extension}`, ...PICTURE, '-i', SOURCE, '-ar', '44100', '-movflags', 'faststart');
+      expect((await read(bytes)).warnings).toEqual([]);
+      expect((await read(bytes.subarray(0, bytes.length / 2))).warnings).toEqual([
+        expect.stringContaining('cut short'),
+      ]);
+    },
+  );
+
   it('MP3 cut between two frames is cut short', async () => {
     const bytes = make('frames.mp3', '-b:a', '32k');
     const { warnings } = await read(bytes.subarray(0, bytes.length - 40 * 144));
@@ -267,6 +279,16 @@ it.each([[[16, 4096, 300]], [[30_000, 192]]])('FLAC whose blocks vary as %j is e
       Float32Array.from(values, (value) => value / 32_768),
     ),
   ).toBe(-Infinity);
+});
+
+it('any header declares a size that is a number, or none', () => {
+  const magic = fc.constantFrom('RIFF', 'FORM', 'riff', '.snd', 'caff', '0&\xb2u', 'Creative Voice File');
+  fc.assert(
+    fc.property(magic, fc.uint8Array({ maxLength: 100, size: 'max' }), (start, rest) => {
+      expect(declaredSize(Buffer.concat([Buffer.from(start, 'latin1'), rest]))).toBeGreaterThanOrEqual(0);
+    }),
+    { numRuns: 1000 },
+  );
 });
 
 it("ffmpeg's log gives the jumps in time, however it is cut", () => {

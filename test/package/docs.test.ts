@@ -43,7 +43,7 @@ test('each code sample in the docs and in comments compiles, on its own, against
 test('typedoc writes the reference without a warning', () => {
   const out = join(inject('app'), 'reference');
   run(root, tool('typedoc'), '--treatWarningsAsErrors', '--out', out);
-  expect(readdirSync(join(out, 'modules'))).toHaveLength(10);
+  expect(readdirSync(join(out, 'modules'))).toHaveLength(11);
 });
 
 test('links between the pages lead somewhere', () => {

@@ -66,7 +66,7 @@ test('every entry loads on a server, both ways, with the same names and no side 
     console.log(JSON.stringify({ names, added }));`;
   const { names, added } = JSON.parse(run(writeFiles(inject('app'), { 'server.mjs': script }), 'node', 'server.mjs'));
   expect(added).toEqual([]);
-  expect(ENTRIES).toHaveLength(10);
+  expect(ENTRIES).toHaveLength(11);
   for (const entry of ENTRIES) {
     expect(names[entry][0].length).toBeGreaterThan(0);
     expect(names[entry][1]).toEqual(names[entry][0]);

@@ -52,6 +52,7 @@ export function declaredSize(head: Buffer): number {
   if (hasText(head, 'FORM')) return known(head.readUInt32BE(4), 0x7f00_0000);
   if (hasText(head, 'riff')) return long(16);
   if (hasText(head, '.snd')) return known(head.readUInt32BE(4) + head.readUInt32BE(8));
+  if (hasText(head, 'Creative Voice File')) return 30 + head.readUIntLE(27, 3);
   if (hasText(head, 'caff')) return cafSize(head);
   const properties = hasText(head, '0&\xb2u') ? head.indexOf(ASF_FILE_PROPERTIES) : -1;
   return properties >= 0 && properties + 48 <= head.length ? long(properties + 40) : 0;

@@ -38,6 +38,8 @@ export class FfmpegLog {
   readonly tracks: { isDefault: boolean }[] = [];
   /** Whether the file holds a picture, or anything else that may outlast the audio. */
   hasOtherStreams = false;
+  /** Whether ffmpeg met the end of the input before it expected to. */
+  isCutShort = false;
   /** The first error. */
   error?: string;
   /** In a format without time stamps, how many seconds had been decoded at the first error past the start. */
@@ -91,6 +93,9 @@ export class FfmpegLog {
     // In a file of unknown length, the last packet is always short.
     const isError = level !== 'warning' || (message.startsWith('Packet corrupt') && !this.isEstimated);
     if (!isError || VIDEO_DECODER.test(context)) return;
+    // In MPEG streams a corrupt packet is a lost one. Elsewhere it is one that could not be read in full.
+    const isShortRead = message.startsWith('Packet corrupt') && !context.startsWith('mpeg');
+    this.isCutShort ||= isShortRead || /partial file|ended prematurely/.test(message);
     this.error ??= message.replace(/^(?:file|pipe):.*: /, '');
     if (UNSTAMPED_FORMATS.includes(this.format) && (this.seconds ?? 0) > EDGE) this.lostTimeAt ??= this.seconds;
   }

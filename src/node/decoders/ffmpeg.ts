@@ -78,10 +78,9 @@ function explainFailure({ tracks, format, error }: FfmpegLog, track = 1): string
   return `ffmpeg cannot read it as audio: ${error ?? 'it stopped without decoding any'}`;
 }
 
-function endsEarly({ duration = 0, hasOtherStreams, tracks, error }: FfmpegLog, endTime: number): boolean {
-  if (/partial file|ended prematurely/.test(error ?? '')) return true;
+function endsEarly({ duration = 0, hasOtherStreams, tracks, isCutShort }: FfmpegLog, endTime: number): boolean {
   // The length is that of the longest stream, so only a lone one must reach it.
-  return !hasOtherStreams && tracks.length === 1 && endTime < duration - EDGE;
+  return isCutShort || (!hasOtherStreams && tracks.length === 1 && endTime < duration - EDGE);
 }
 
 async function* decodeTrack(source: Source, head: Buffer, request: FfmpegRequest): AsyncGenerator<AudioBlock> {
