@@ -1,12 +1,30 @@
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Segment } from '../events.js';
-import { hasAudioName, isFolder, listFiles, stem } from '../node/folders.js';
-import { type Contents, listContents, pairLabels, readLabels } from '../node/labelled.js';
+import { extension, type FolderScan, isFolder, scanFolder } from '../node/folders.js';
+import { type Contents, hasLabelName, pickLabels } from '../node/labelled.js';
 import { type AudioStream, openAudio } from '../node/open-audio.js';
-import { about, attempt, warn } from './messages.js';
+import { about, attempt, complain, warn } from './messages.js';
+import type { AudioFlags } from './options.js';
 
-function withoutRepeats(paths: readonly string[]): string[] {
+/** How many files a message lists. */
+const MAX_NAMED = 10;
+
+/** The paths, each file once. */
+export function withoutRepeats(paths: readonly string[]): string[] {
   return [...new Map(paths.map((path) => [resolve(path), path])).values()];
+}
+
+/** Scans a folder, and tells of what cannot be read and of what may be a recording but was left out. */
+async function scanAndReport(folder: string): Promise<FolderScan> {
+  const scan = await scanFolder(folder);
+  for (const { path, error } of scan.failures) complain(error, path);
+  const { unknown } = scan;
+  if (unknown.length > 0) {
+    const more = unknown.length > MAX_NAMED ? ` and ${unknown.length - MAX_NAMED} more` : '';
+    const names = unknown.slice(0, MAX_NAMED).join(', ') + more;
+    warn(folder, `left out for lack of an audio or video extension: ${names}; to read one, name it on its own`);
+  }
+  return scan;
 }
 
 /** The files named, with each folder replaced by the recordings under it. A bad folder is reported. */
@@ -14,7 +32,7 @@ export async function findRecordings(paths: readonly string[]): Promise<string[]
   const groups: string[][] = [];
   for (const path of paths) {
     await attempt(path, async () => {
-      const files = (await isFolder(path)) ? (await listFiles(path)).filter(hasAudioName) : [path];
+      const files = (await isFolder(path)) ? (await scanAndReport(path)).recordings : [path];
       if (files.length === 0) throw new Error('no file in this folder has the extension of a recording');
       groups.push(files);
     });
@@ -22,36 +40,28 @@ export async function findRecordings(paths: readonly string[]): Promise<string[]
   return withoutRepeats(groups.flat());
 }
 
+async function listContents(path: string): Promise<Contents> {
+  const isMap = (file: string): boolean => extension(file) === 'uem';
+  if ((await stat(path)).isDirectory()) {
+    const { recordings, documents } = await scanAndReport(path);
+    return { audio: recordings, labels: pickLabels(documents), maps: documents.filter(isMap) };
+  }
+  const kind = hasLabelName(path) ? 'labels' : isMap(path) ? 'maps' : 'audio';
+  return { audio: [], labels: [], maps: [], [kind]: [path] };
+}
+
 /** What lies at each path. */
 export async function listAll(paths: readonly string[]): Promise<Contents[]> {
   return Promise.all(paths.map((path) => about(path, () => listContents(path))));
 }
 
-/** Pairs recordings with their labels, and reads those, so that a bad line is named before the long work. */
-export async function readReferences(contents: readonly Contents[]): Promise<{ file: string; reference: Segment[] }[]> {
-  const audio = withoutRepeats(contents.flatMap((found) => found.audio));
-  const labels = withoutRepeats(contents.flatMap((found) => found.labels));
-  const isOnePair = contents.length === 2 && audio.length === 1 && labels.length === 1;
-  const pairs = isOnePair ? [{ audio: audio[0], labels: labels[0] }] : pairLabels({ audio, labels });
-  const recordings = [];
-  for (const { audio: file, labels: path } of pairs) {
-    if (path === undefined) warn(file, `left out, since there is no ${stem(file)}.rttm or ${stem(file)}.txt`);
-    const reference = path && (await attempt(path, () => readLabels(path, stem(file))));
-    if (reference) recordings.push({ file, reference });
-  }
-  if (!pairs.some((pair) => pair.labels)) {
-    throw new Error('found no recording with an RTTM or Audacity label file of its name');
-  }
-  return recordings;
-}
-
 /** Opens a recording whose errors and warnings name it. */
 export async function openNamed(
   file: string,
-  channel: number | undefined,
+  { channel, track }: AudioFlags,
 ): Promise<{ sampleRate: number; audio: AsyncIterable<Float32Array> }> {
   const stream: AudioStream = await about(file, () =>
-    openAudio(file, { channel, onWarning: (text) => warn(file, text) }),
+    openAudio(file, { channel, track, onWarning: (text) => warn(file, text) }),
   );
   async function* chunks(): AsyncGenerator<Float32Array> {
     const iterator = stream[Symbol.asyncIterator]();

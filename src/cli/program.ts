@@ -5,13 +5,15 @@ import { OUTPUT_EXTENSIONS } from '../formats/by-name.js';
 import { MAX_CHANNELS, PCM_FORMATS } from '../signal/pcm.js';
 import { UsageError } from './messages.js';
 import {
+  addAudioOptions,
   addMatchOptions,
   addMethodOptions,
-  channelOption,
+  encodingOption,
   formatOption,
   integerFrom,
   jobsOption,
   numberFrom,
+  overwriteOption,
   sensitivityOption,
 } from './options.js';
 
@@ -46,7 +48,9 @@ export function createProgram(worker: string): Command {
     .addOption(sensitivityOption())
     .addOption(formatOption(Object.keys(OUTPUT_EXTENSIONS)).default('text'))
     .option('-o, --out <folder>', 'write a file for each recording into this folder')
+    .addOption(overwriteOption())
     .option('--reference <file>', 'svg: true labels to draw, as RTTM or Audacity labels')
+    .addOption(encodingOption())
     .addOption(jobsOption())
     .addOption(new Option('--raw <encoding>', 'the input is bare samples, with no header').choices(PCM_FORMATS))
     .option('--rate <hz>', 'with --raw: the sample rate', integerFrom(MIN_SAMPLE_RATE, MAX_SAMPLE_RATE))
@@ -60,26 +64,28 @@ export function createProgram(worker: string): Command {
   addMethodOptions(program.command('label'))
     .description('give each cue or word of a transcript its speaker')
     .argument('<audio>')
-    .argument('<transcript>', "SRT, WebVTT or Whisper's JSON")
+    .argument('<transcript>', 'SRT, WebVTT, or the JSON of Whisper, Deepgram, AssemblyAI, AWS Transcribe or Vosk')
+    .addOption(encodingOption())
     .addOption(sensitivityOption())
     .addOption(formatOption(['srt', 'vtt', 'json', 'text'], "what to write (default: the transcript's format)"))
     .option('-o, --out <file>', 'write here, not to standard output')
+    .addOption(overwriteOption())
     .action(async (audio, transcript, flags) => (await import('./commands/label.js')).label(audio, transcript, flags));
 
-  program
-    .command('enroll')
+  addAudioOptions(program.command('enroll'))
     .description('make a profile of one voice, for --voice')
     .argument('<audio>', 'five seconds or more of that voice alone')
     .option('--name <name>', "what to call the voice (default: the file's name)")
     .option('--start <seconds>', 'use the audio from this time', numberFrom(0, 1e8), 0)
     .option('--end <seconds>', 'use the audio up to this time', numberFrom(0, 1e8))
-    .addOption(channelOption())
     .option('-o, --out <file>', 'write here, not to standard output')
+    .addOption(overwriteOption())
     .action(async (audio, flags) => (await import('./commands/enroll.js')).enroll(audio, flags));
 
   addMatchOptions(addMethodOptions(program.command('evaluate')))
     .description('score a method, or earlier results, against true labels')
     .argument('<paths...>', `${LABELLED}; or true labels and then results, as two files or two folders`)
+    .option('--collar <seconds>', 'left out of the DER on each side of a true boundary', numberFrom(0, 60), 0.25)
     .addOption(sensitivityOption())
     .addOption(jobsOption())
     .action(async (paths, flags) => (await import('./commands/evaluate.js')).evaluate(paths, flags, worker));
@@ -89,15 +95,14 @@ export function createProgram(worker: string): Command {
     .argument('<paths...>', LABELLED)
     .action(async (paths, flags) => (await import('./commands/calibrate.js')).calibrate(paths, flags));
 
-  program
-    .command('train-ubm')
+  addAudioOptions(program.command('train-ubm'))
     .description('train background models, for --method ubm --models')
     .argument('<files...>', 'speech of many voices, or folders of it; no labels are needed')
     .option('--components <n>', 'Gaussians in each mixture (default: 64)', integerFrom(1, 1e6))
     .option('--iterations <n>', 'the most iterations of EM (default: 15)', integerFrom(1, 1e6))
     .option('--seed <n>', 'for the random start (default: 1)', integerFrom(0, 2 ** 32 - 1))
-    .addOption(channelOption())
     .option('-o, --out <file>', 'write here, not to standard output')
+    .addOption(overwriteOption())
     .action(async (paths, flags) => (await import('./commands/train-ubm.js')).trainUbm(paths, flags));
 
   return program;

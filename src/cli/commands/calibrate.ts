@@ -1,12 +1,13 @@
 import { calibrateSensitivity, type LabelledRecording } from '../../evaluation/calibration.js';
-import { listAll, openNamed, readReferences } from '../inputs.js';
+import { listAll, openNamed } from '../inputs.js';
 import { complain, print } from '../messages.js';
 import { loadFactory, type MethodFlags, toRecipe } from '../method.js';
-import type { ChannelFlags, MatchFlags } from '../options.js';
+import type { AudioFlags, MatchFlags } from '../options.js';
 import { minutesHeard, progressLine } from '../progress.js';
+import { readReferences } from '../references.js';
 import { formatTable } from '../table.js';
 
-interface CalibrateFlags extends MethodFlags, ChannelFlags, MatchFlags {
+interface CalibrateFlags extends MethodFlags, AudioFlags, MatchFlags {
   format: 'text' | 'json';
 }
 
@@ -14,12 +15,12 @@ interface CalibrateFlags extends MethodFlags, ChannelFlags, MatchFlags {
 export async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> {
   const { name, options } = await toRecipe(flags, Infinity);
   const create = await loadFactory(name);
-  const labelled = await readReferences(await listAll(paths));
+  const labelled = await readReferences(await listAll(paths), flags);
   if (labelled.length === 0) return;
   async function* open(): AsyncGenerator<LabelledRecording> {
-    for (const { file, reference } of labelled) {
-      const opened = await openNamed(file, flags.channel).catch(complain);
-      if (opened) yield { ...opened, reference };
+    for (const { file, ...labels } of labelled) {
+      const opened = await openNamed(file, flags).catch(complain);
+      if (opened) yield { ...opened, ...labels };
     }
   }
   const show = progressLine();

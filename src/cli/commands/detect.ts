@@ -9,14 +9,14 @@ import { findRecordings } from '../inputs.js';
 import type { JobSettings } from '../job.js';
 import { about, complain, print, UsageError } from '../messages.js';
 import { methodFiles, type MethodFlags, toRecipe } from '../method.js';
-import type { ChannelFlags } from '../options.js';
-import { prepareFolder, protectInputs, writeAtomically } from '../output.js';
+import type { AudioFlags } from '../options.js';
+import { type OutputFlags, prepareOutputs, writeOutput } from '../output.js';
 import { analyseStandardInput, LIVE_FORMATS, printLive } from './live.js';
 
-interface DetectFlags extends MethodFlags, ChannelFlags {
+interface DetectFlags extends MethodFlags, AudioFlags, OutputFlags {
   format: OutputFormat;
-  out?: string;
   reference?: string;
+  encoding?: string;
   jobs?: number;
   raw?: PcmFormat;
   rate?: number;
@@ -27,12 +27,18 @@ const STDIN_NAME = 'stdin';
 /** Formats in which several recordings can follow one another on standard output. */
 const JOINABLE: OutputFormat[] = ['text', 'json', 'rttm'];
 
-function checkUsage(files: readonly string[], { format, out, reference, raw, rate, channels }: DetectFlags): void {
+function checkUsage(
+  files: readonly string[],
+  { format, out, reference, encoding, raw, rate, channels }: DetectFlags,
+): void {
   const isMany = files.length > 1;
   if (isMany && files.includes('-')) throw new UsageError('- reads standard input, and cannot be mixed with files');
   if (raw && !rate) throw new UsageError('--raw needs --rate');
   if (!raw && (rate ?? channels)) throw new UsageError('--rate and --channels apply only with --raw');
   if (reference !== undefined && format !== 'svg') throw new UsageError('--reference applies only to --format svg');
+  if (encoding !== undefined && reference === undefined) {
+    throw new UsageError('--encoding applies to the text of --reference; for bare samples, use --raw');
+  }
   if (isMany && reference !== undefined) throw new UsageError('--reference applies to one recording at a time');
   if (out === '') throw new UsageError('--out needs the name of a folder');
   if (isMany && out === undefined && !JOINABLE.includes(format)) {
@@ -52,7 +58,7 @@ function checkNamesDiffer(files: readonly string[], nameOf: (file: string) => st
 
 /** Finds the changes in recordings, or in standard input. */
 export async function detect(paths: string[], flags: DetectFlags, worker: string): Promise<void> {
-  const { format, out, channel, jobs, rate, channels, reference: referencePath } = flags;
+  const { format, out, overwrite, channel, track, jobs, rate, channels, encoding, reference: referencePath } = flags;
   const files = await findRecordings(paths);
   checkUsage(files, flags);
   if (files.length === 0) return;
@@ -60,17 +66,19 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
   const names = isLive ? [STDIN_NAME] : files.map(stem);
   const recipe = await toRecipe(flags, isLive ? undefined : Infinity);
   const raw = flags.raw && rate ? { format: flags.raw, sampleRate: rate, channels } : undefined;
-  const settings: JobSettings = { recipe, channel, raw, draws: format === 'svg' };
+  const settings: JobSettings = { recipe, channel, track, raw, draws: format === 'svg' };
   if (isLive && out === undefined && LIVE_FORMATS.includes(format)) return printLive(settings, format, STDIN_NAME);
 
   const reference =
-    referencePath === undefined ? undefined : await about(referencePath, () => readLabels(referencePath, names[0]));
+    referencePath === undefined
+      ? undefined
+      : await about(referencePath, () => readLabels(referencePath, names[0], { encoding }));
   const outputs = out === undefined ? [] : names.map((name) => join(out, `${name}.${OUTPUT_EXTENSIONS[format]}`));
   if (out !== undefined) {
     // Many file systems ignore case, and how accents are composed.
     checkNamesDiffer(files, (file) => stem(file).normalize().toLowerCase(), 'output file');
-    protectInputs(outputs, [...files, ...methodFiles(flags), referencePath ?? '']);
-    await prepareFolder(out);
+    const inputs = [...files, ...methodFiles(flags), referencePath ?? ''];
+    await prepareOutputs(outputs, { inputs, overwrite, isCostly: isLive });
   } else if (format === 'rttm') checkNamesDiffer(files, (file) => stem(file).replace(/\s/g, '_'), 'name in the RTTM');
 
   // The shape of the output follows from what was asked for, not from how many recordings a folder held.
@@ -81,7 +89,7 @@ export async function detect(paths: string[], flags: DetectFlags, worker: string
   for await (const { detection, context, index } of results) {
     const file = files[index];
     const text = formatDetection(detection, format, { ...context, recording: names[index], reference });
-    if (out !== undefined) await writeAtomically(outputs[index], text).catch((error) => complain(error, file));
+    if (out !== undefined) await writeOutput(outputs[index], text, overwrite).catch(complain);
     else if (!isList || format === 'rttm') print(text);
     else if (format === 'json') print(`${printed++ ? ',' : ''}\n${JSON.stringify({ file, ...detection })}`);
     else print(`${printed++ ? '\n' : ''}${toOneLine(file)}\n${text}`);
