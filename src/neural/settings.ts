@@ -13,7 +13,7 @@ export const SETTINGS = {
   mergeLogOdds: 0,
   newLabelLogOdds: 0.5,
   liveMerge: 0,
-  rounds: 2,
+  rounds: 1,
   speechLogOdds: 0,
   overlapLogOdds: 0,
   segmentGap: 8,
