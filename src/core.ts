@@ -12,8 +12,16 @@ export type {
   Segment,
   SegmentStart,
   SpeakerChange,
+  VoiceProfile,
 } from './events.js';
-export { MAX_RESAMPLING_DELAY, speakerLabel, type Method, type MethodStream, type Reporter } from './method.js';
+export {
+  MAX_RESAMPLING_DELAY,
+  speakerLabel,
+  type Method,
+  type MethodStream,
+  type Reporter,
+  type StreamContext,
+} from './method.js';
 export { toMono } from './signal/channels.js';
 export { ChannelMixer } from './signal/mixer.js';
 export { PcmDecoder, type PcmFormat, type PcmOptions } from './signal/pcm.js';

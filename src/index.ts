@@ -18,10 +18,5 @@ export * from './methods/ubm-training.js';
 export { weighted, type WeightedDistance, type WeightedOptions } from './methods/weighted.js';
 export { ubm, type UbmDistance, type UbmOptions } from './methods/ubm.js';
 export { neural, type NeuralOptions } from './neural/method.js';
-export {
-  createVoiceProfile,
-  loadVoiceProfile,
-  saveVoiceProfile,
-  type VoiceProfile,
-  type VoiceProfileOptions,
-} from './neural/voice-profile.js';
+export { loadVoiceProfile, saveVoiceProfile } from './neural/profile-format.js';
+export { createVoiceProfile, type VoiceProfileOptions } from './neural/voice-profile.js';

@@ -22,7 +22,9 @@ export function* readConversations(work: string): Generator<Conversation> {
   const [lengths, talkers] = [readLengths(work), readFileSync(`${work}/talkers.u8`)];
   const file = openSync(`${work}/frames.f32`, 'r');
   const values = new Float32Array(Math.max(...lengths) * FRAME_SIZE);
-  const rows = Array.from({ length: Math.max(...lengths) }, (_, i) => values.subarray(i * FRAME_SIZE, (i + 1) * FRAME_SIZE));
+  const rows = Array.from({ length: Math.max(...lengths) }, (_, i) =>
+    values.subarray(i * FRAME_SIZE, (i + 1) * FRAME_SIZE),
+  );
   let first = 0;
   for (const length of lengths) {
     readSync(file, values.subarray(0, length * FRAME_SIZE));

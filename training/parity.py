@@ -1,21 +1,19 @@
 """Records what PyTorch makes of the synthetic sample, for the test that holds the shipped inference to it."""
 
 import json
-from pathlib import Path
 
-import numpy as np
 import soundfile
 import torch
 from torch import nn
 
-from encoder import EMBEDDING, Encoder, input_features
+from encoder import ONSET, OVERLAP, SPEECH, WEIGHT, Encoder, input_features
 from export import weight_units
 from front_end import ROOT, SAMPLE_RATE, mel_bank, power_spectra
-from train_judge import EVIDENCE, ROW
+from perceptron import Perceptron
 
 SECONDS = 8
 # The two sides pad the start differently, and only the library pads the end with audio.
-TICKS = range(12, 96, 3)
+FRAMES = range(12, 96, 5)
 
 
 def rounded(values: torch.Tensor) -> list:
@@ -31,24 +29,21 @@ def round_to_shipped_weights(model: nn.Module) -> None:
 
 
 @torch.no_grad()
-def write_parity_fixture(encoder: Encoder, judge: nn.Module, work: Path) -> None:
-    round_to_shipped_weights(encoder)
-    round_to_shipped_weights(judge)
+def write_parity_fixture(encoder: Encoder, networks: list[Perceptron]) -> None:
+    for model in (encoder, *(network.network for network in networks)):
+        round_to_shipped_weights(model)
     samples = soundfile.read(ROOT / "examples/sample/conversation.flac", SECONDS * SAMPLE_RATE, dtype="float32")[0]
-    steps = encoder(input_features(torch.from_numpy(power_spectra(samples) @ mel_bank().T)[None]))[0][0]
-    speech, overlap, weight = steps[:, EMBEDDING:].sigmoid().T
-    columns = torch.cat(
-        [steps[:, :EMBEDDING] * (speech * weight)[:, None], torch.stack([speech * weight, speech, overlap], 1)], 1
+    steps = encoder(input_features(torch.from_numpy(power_spectra(samples) @ mel_bank().T)[None]))[0]
+    speech, overlap, weight, onset = steps[:, [SPEECH, OVERLAP, WEIGHT, ONSET]].sigmoid().T
+    embeddings, cues = (
+        values.unflatten(0, (-1, 2)).mean(1)
+        for values in (steps[:, :SPEECH] * (speech * weight)[:, None], torch.stack([speech * weight, speech, overlap, onset], 1))
     )
-    ticks = columns.unflatten(0, (-1, 2)).mean(1)
-    evidence = torch.from_numpy(np.fromfile(work / "round-1.f32", np.float32, 800 * ROW)).view(-1, ROW)[
-        ::100, :EVIDENCE
-    ]
     fixture = {
-        "ticks": [
-            {"index": index, "embedding": rounded(ticks[index, :EMBEDDING]), "cues": rounded(ticks[index, EMBEDDING:])}
-            for index in TICKS
-        ],
-        "decisions": [{"evidence": rounded(row), "logits": rounded(judge(row))} for row in evidence],
+        "frames": [{"index": i, "embeddings": rounded(embeddings[i]), "cues": rounded(cues[i])} for i in FRAMES],
+        "networks": {
+            network.name: [{"inputs": rounded(row), "outputs": rounded(network.network(row))} for row in network.examples]
+            for network in networks
+        },
     }
-    (ROOT / "test/models/fixtures/pytorch.json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")
+    (ROOT / "test/neural/fixtures/pytorch.json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")

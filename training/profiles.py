@@ -1,15 +1,21 @@
 """Learns what voice profiles need: a way to compare them, and a map from those of the first release's encoder."""
 
+import json
 import subprocess
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
 
 from acoustics import Mixer
 from corpus import Corpus, Speaker
 from front_end import ROOT, run_script
+from loop import Losses
+from perceptron import Perceptron
 from scenes import Scene, Script, make_scene
 from voices import make_voice, phrases
 
@@ -45,7 +51,36 @@ def encode_takes(folder: Path) -> None:
     run_script("encode.ts", folder, folder / "src/models/neural/encoder.ts", "first-frames.f32")
 
 
-def read_sums(path: Path, size: int, speech_column: int) -> np.ndarray:
+def read_sums(path: Path, size: int, speech_column: int) -> Tensor:
     """[voices, takes, size]: the sum of each take's spoken frames, as a profile holds it."""
-    frames = np.fromfile(path, np.float32).reshape(-1, TAKES, TAKE_FRAMES, size)
-    return np.einsum("vtf,vtfs->vts", (frames[..., speech_column] > 0.5).astype(np.float32), frames).astype(float)
+    frames = torch.from_numpy(np.fromfile(path, np.float32)).view(-1, TAKES, TAKE_FRAMES, size)
+    return torch.einsum("vtf,vtfs->vts", (frames[..., speech_column] > 0.5).float(), frames)
+
+
+def migration_losses(outputs: Tensor, targets: Tensor) -> Losses:
+    """Each embedding must be nearer to its own voice's than to those of the others in the batch."""
+    estimates, truths = (F.normalize(values[:256].unflatten(1, (2, -1)), dim=2).transpose(0, 1) for values in (outputs, targets))
+    cosines = estimates @ truths.mT
+    ranking = F.cross_entropy(16 * cosines.flatten(0, 1), torch.arange(cosines.shape[1]).repeat(2))
+    return {"ranking": 0.1 * ranking, "distance": (outputs - targets).square().sum(1).mean()}
+
+
+def train_migration(folder: Path, people: list[list[Speaker]]) -> Perceptron:
+    """Maps one take by the first encoder to all of the voice's takes by today's, which removes some of the channel."""
+    old = F.normalize(read_sums(folder / "first-frames.f32", 68, 66)[..., :64], dim=2)
+    new = read_sums(folder / "frames.f32", 133, 130)[..., :128].unflatten(2, (2, -1))
+    targets = F.normalize(new + new.mean(1, keepdim=True), dim=3).flatten(2)
+    learned_from = torch.tensor([not days[0].held_out for days in people])
+    network = Perceptron("migration", [64, 96, 128], 128, migration_losses)
+    network.fit(torch.cat([old, targets], 2)[learned_from].flatten(0, 1), 1000, folder / "migration.pt")
+    return network
+
+
+def train_naming(folder: Path, people: list[list[Speaker]]) -> Perceptron:
+    """It learns from the readers' different days, which differ more than simulated rooms and lines make a voice do."""
+    tried = [{"voice": voice, "person": days[0].index} for voice, days in enumerate(people) if days[0] is not days[1]]
+    (folder / "tried.json").write_text(json.dumps(tried))
+    run_script("trials.ts", folder)
+    network = Perceptron("naming", [4, 16, 1], 1, lambda logits, same: {"same": F.binary_cross_entropy_with_logits(logits, same)})
+    network.fit(network.read(folder / "naming.f32"), 1500, folder / "naming.pt")
+    return network

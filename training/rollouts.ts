@@ -1,7 +1,6 @@
 // Runs the library's decoder on the simulated conversations, and writes what its networks are asked, with the right
 // answers. So they learn from the situations that the decoder really gets into.
 // Usage: rollouts.ts WORK_FOLDER ROUND CONVERSATIONS. In round 0 there are no networks yet, and the truth decides.
-import { openSync, writeSync } from 'node:fs';
 import { type Reporter, speakerLabel } from '../src/method.js';
 import { createRandom } from '../src/models/random.js';
 import { ACTIVITY_INPUTS, ActivityFeatures } from '../src/neural/activity-features.js';
@@ -9,13 +8,17 @@ import { type Decisions, learnedDecisions } from '../src/neural/decisions.js';
 import { Decoder } from '../src/neural/decoder.js';
 import { featureWriter } from '../src/neural/feature-table.js';
 import { FRAME_SECONDS, WEIGHT } from '../src/neural/frame.js';
+import { FrameLog } from '../src/neural/frame-log.js';
 import { MERGE_FEATURES } from '../src/neural/merge-features.js';
 import type { Cluster } from '../src/neural/piece.js';
-import { gatherSwitchEvidence, SWITCH_FEATURES } from '../src/neural/switch-features.js';
+import { gatherSwitchEvidence } from '../src/neural/switch-evidence.js';
+import { SWITCH_FEATURES } from '../src/neural/switch-features.js';
 import { type Conversation, perturb, readConversations, stockVoices } from './conversation.js';
+import { rowWriter } from './rows.js';
 import { changeFrames, comingVoice, mainVoice, NEAR, VoiceTally } from './truth.js';
 
 const LAGS = [47, 22, 22, 22, 10, 10, 4];
+const OPTIONS = { minSpeakers: 1, maxSpeakers: Infinity, voices: [], nameThreshold: 1, resumed: [] };
 /** The shares of questions that are kept. Neighbouring frames ask much the same, and so do a live stream's revisions. */
 const KEPT = { activity: 0.12, liveMerge: 0.1 };
 
@@ -24,22 +27,10 @@ const random = createRandom(round + 1);
 const learned = round > 0 ? learnedDecisions() : undefined;
 const sure = (answer: boolean): number => (answer ? 5 : -5);
 
-/** Returns a function that writes one row: a network's inputs, then the answers. */
-function rowWriter(name: string, inputs: number): (fill: (row: Float32Array) => void, answers: (number | boolean)[]) => void {
-  const file = openSync(`${work}/${name}-${round}.f32`, 'w');
-  let row: Float32Array | undefined;
-  return (fill, answers) => {
-    row ??= new Float32Array(inputs + answers.length);
-    fill(row);
-    row.set(answers.map(Number), inputs);
-    writeSync(file, row);
-  };
-}
-
 const rows = {
-  merge: rowWriter('merge', Object.keys(MERGE_FEATURES).length),
-  activity: rowWriter('activity', ACTIVITY_INPUTS),
-  switch: rowWriter('switch', Object.keys(SWITCH_FEATURES).length),
+  merge: rowWriter(`${work}/merge-${round}.f32`, Object.keys(MERGE_FEATURES).length),
+  activity: rowWriter(`${work}/activity-${round}.f32`, ACTIVITY_INPUTS),
+  switch: rowWriter(`${work}/switch-${round}.f32`, Object.keys(SWITCH_FEATURES).length),
 };
 const [writeMerge, writeSwitch] = [featureWriter(MERGE_FEATURES), featureWriter(SWITCH_FEATURES)];
 const activityFeatures = new ActivityFeatures();
@@ -75,36 +66,42 @@ function roll({ frames: heard, talkers }: Conversation, lag: number): void {
       const isSame = smaller === 0 || smaller === larger;
       // A mistake costs more when more speech depends on it.
       const importance = (Math.min(evidence.smaller.sum[WEIGHT], 500) / 30) ** 0.7;
-      if (lag === Infinity || random() < KEPT.liveMerge) rows.merge((row) => writeMerge(evidence, row), [isSame, importance]);
+      if (lag === Infinity || random() < KEPT.liveMerge)
+        rows.merge((row) => writeMerge(evidence, row), [isSame, importance]);
       return learned?.merge(evidence) ?? sure(isSame);
     },
     activity(frames, path, index, rival) {
       const now = talkers[index];
       if (random() < KEPT.activity) {
-        const [holderVoice, rivalVoice] = [path.holder(index), rival].map((i) => (i < 0 ? 0 : voiceOf(path.clusters[i])));
+        const [holderVoice, rivalVoice] = [path.holder(index), rival].map((i) =>
+          i < 0 ? 0 : voiceOf(path.clusters[i]),
+        );
         const [holds, rivals] = [(now & holderVoice) > 0, (now & rivalVoice) > 0];
         const both = (now & (now - 1)) > 0 && holderVoice !== rivalVoice && (holds || rivals);
         const answers = [now > 0, both, holds, changeWithin(index - NEAR, index + NEAR), holds !== rivals];
         rows.activity((row) => activityFeatures.write(frames, path, index, rival, row), answers);
       }
-      return learned?.activity(frames, path, index, rival) ?? { speech: sure(now > 0), overlap: -5, holder: 0, change: 0 };
+      return (
+        learned?.activity(frames, path, index, rival) ?? { speech: sure(now > 0), overlap: -5, holder: 0, change: 0 }
+      );
     },
     switch(question) {
-      const { index, path, label, challengerLabel } = question;
+      const { index, path, history, challengerLabel } = question;
       const coming = comingVoice(talkers, index, NEAR);
       const isNews = coming !== 0 && (coming !== turn?.voice || turn.start < index - 2 * NEAR);
       const due = isNews && changeWithin(Math.max(index - NEAR, (turn?.start ?? 0) + 1), index + NEAR / 2);
       const meant = (some: number): number | undefined => meanings.get(speakerLabel(some))?.main;
-      const challenger = challengerLabel === undefined ? voiceOf(path.clusters[path.holder(index)]) : meant(challengerLabel);
+      const challenger =
+        challengerLabel === undefined ? voiceOf(path.clusters[path.holder(index)]) : meant(challengerLabel);
       const lasting = comingVoice(talkers, index, 3 * NEAR);
-      const wrong = lasting !== 0 && lasting !== meant(label) && lasting === challenger;
+      const wrong = lasting !== 0 && lasting !== meant(history.label) && lasting === challenger;
       rows.switch((row) => writeSwitch(gatherSwitchEvidence(question), row), [due, wrong]);
       return learned?.switch(question) ?? { due: sure(due), wrong: sure(wrong && random() < 0.1) };
     },
   };
-  const decoder = new Decoder({ lag, sensitivity: 0.35 + 0.4 * random(), minSpeakers: 1, maxSpeakers: Infinity, voices: [] }, report, decisions);
-  for (const frame of heard) decoder.push(frame);
-  decoder.end();
+  const log = new FrameLog();
+  for (const frame of heard) log.push(frame);
+  new Decoder(log, { ...OPTIONS, lag, sensitivity: 0.35 + 0.4 * random() }, report, decisions).end();
 }
 
 const stock = stockVoices(work);

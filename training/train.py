@@ -6,12 +6,20 @@ from pathlib import Path
 
 import torch
 
-from corpus import load_corpus
+from conversations import conversations, write_scenes
+from corpus import load_corpus, split_sessions
 from encoder import Encoder
+from export import export_encoder
+from front_end import run_script
+from parity import write_parity_fixture
 from prepare import prepare
+from profiles import encode_takes, enrolled, takes, train_migration, train_naming
+from train_decoder import train_decoder
 from train_encoder import train_encoder
 
 ENCODER_STEPS = 23_000
+CONVERSATIONS = 2400
+DECODER_ROUNDS = [(100, 400), (200, 600), (CONVERSATIONS, 4000)]
 
 
 def main(data: Path, work: Path) -> None:
@@ -24,8 +32,24 @@ def main(data: Path, work: Path) -> None:
     torch.set_flush_denormal(True)
     work.mkdir(exist_ok=True)
     once("prepare", lambda: prepare(data, work))
+    corpus = load_corpus(work)
+    sessions = split_sessions(corpus, data)
     torch.manual_seed(0)
-    train_encoder(load_corpus(work), Encoder(), ENCODER_STEPS, work / "encoder.pt")
+    encoder = train_encoder(corpus, Encoder(), ENCODER_STEPS, work / "encoder.pt")
+    export_encoder(encoder)
+
+    talks = work / "conversations"
+    once("conversations", lambda: write_scenes(conversations(corpus, sessions, CONVERSATIONS), talks))
+    once("encode", lambda: run_script("encode.ts", talks, "src/neural/encoder.ts", "frames.f32"))
+    torch.manual_seed(0)
+    networks = train_decoder(talks, DECODER_ROUNDS)
+
+    people, solos = enrolled(corpus, sessions), work / "takes"
+    once("takes", lambda: write_scenes(takes(corpus, people), solos))
+    once("encode-takes", lambda: encode_takes(solos))
+    torch.manual_seed(0)
+    networks += [train_migration(solos, people), train_naming(solos, people)]
+    write_parity_fixture(encoder, networks)
 
 
 if __name__ == "__main__":

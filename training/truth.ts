@@ -34,7 +34,8 @@ export function mainVoice({ pieces }: Cluster, talkers: Uint8Array): number {
 /** The voice that is heard most in the first `count` spoken frames from `index` on. */
 export function comingVoice(talkers: Uint8Array, index: number, count: number): number {
   const tally = new VoiceTally();
-  for (let at = index; at < talkers.length && at < index + 2 * count; at++) if (talkers[at]) tally.add(talkers[at], 1 / (2 + at - index));
+  for (let at = index; at < talkers.length && at < index + 2 * count; at++)
+    if (talkers[at]) tally.add(talkers[at], 1 / (2 + at - index));
   return tally.main;
 }
 

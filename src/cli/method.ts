@@ -42,7 +42,7 @@ export function methodFiles({ voice = [], models }: MethodFlags): string[] {
 }
 
 async function readVoices(paths: string[]): Promise<object[]> {
-  const { loadVoiceProfile, MAX_PROFILE_LENGTH } = await import('../neural/voice-profile.js');
+  const { loadVoiceProfile, MAX_PROFILE_LENGTH } = await import('../neural/profile-format.js');
   const read = async (path: string): Promise<object> => loadVoiceProfile(await readTextFile(path, MAX_PROFILE_LENGTH));
   return Promise.all(paths.map((path) => about(path, () => read(path))));
 }

@@ -2,6 +2,11 @@
 export class StreamClock {
   /** From each method time `at` on, the stream is `offset` seconds ahead. */
   private readonly jumps = [{ at: 0, offset: 0 }];
+  /** Whether the whole stream may be reported again. */
+  keepsAll = false;
+
+  /** @param startTime The stream's time at the method's 0. */
+  constructor(private readonly startTime: number) {}
 
   /** Puts the stream, from method time `at` on, a total of `offset` seconds ahead. */
   jump(at: number, offset: number): void {
@@ -9,13 +14,13 @@ export class StreamClock {
   }
 
   streamTime(methodTime: number): number {
-    return methodTime + this.jumps[this.indexAt(methodTime)].offset;
+    return this.startTime + methodTime + this.jumps[this.indexAt(methodTime)].offset;
   }
 
   /** Drops what only times before `methodTime` need. */
   forget(methodTime: number): void {
     const stale = this.indexAt(methodTime);
-    if (stale > 0) this.jumps.splice(0, stale);
+    if (stale > 0 && !this.keepsAll) this.jumps.splice(0, stale);
   }
 
   /** The last jump before `methodTime`. */

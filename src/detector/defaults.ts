@@ -4,6 +4,7 @@ import type { Method } from '../method.js';
 import { neural } from '../neural/method.js';
 import * as core from './detector.js';
 
+/** The options of a detector. */
 export interface DetectorOptions extends Omit<core.DetectorOptions, 'method'> {
   /** By default `neural()` for a stream, and `neural({ latency: Infinity })` for a whole recording. */
   method?: Method;
@@ -31,6 +32,6 @@ export function detectSpeakerChanges(samples: Float32Array, options: DetectorOpt
 }
 
 function withMethod(owner: string, options: DetectorOptions, makeDefault: () => Method): core.DetectorOptions {
-  checkOptions(owner, options, ['sampleRate', 'method']);
-  return { sampleRate: options.sampleRate, method: options.method === undefined ? makeDefault() : options.method };
+  checkOptions(owner, options, core.DETECTOR_OPTIONS);
+  return { ...options, method: options.method === undefined ? makeDefault() : options.method };
 }

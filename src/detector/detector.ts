@@ -1,17 +1,26 @@
 import { checkInteger, checkNumber, checkOptions, describeValue } from '../checks.js';
-import type { Detection, DetectorEvents } from '../events.js';
+import type { Detection, DetectorEvents, VoiceProfile } from '../events.js';
 import type { Method } from '../method.js';
 import { checkSamples } from '../signal/samples.js';
+import { StreamClock } from './clock.js';
 import { Emitter } from './emitter.js';
 import { Feed } from './feed.js';
 import { Timeline } from './timeline.js';
 
+/** The options of a detector. */
 export interface DetectorOptions {
   /** The rate of the audio that you push, from 8,000 to 192,000 Hz. */
   sampleRate: number;
+  /** How to find the changes. */
   method: Method;
+  /**
+   * The time of the first sample, in seconds. Default 0. Above 0, the stream is taken to continue an earlier one, whose
+   * `voices()` can be given to `neural` to keep its labels.
+   */
+  startTime?: number;
 }
 
+export const DETECTOR_OPTIONS = ['sampleRate', 'method', 'startTime'];
 export const EVENT_NAMES = ['change', 'start', 'segment', 'overlap', 'score'] as const;
 export const MIN_SAMPLE_RATE = 8000;
 export const MAX_SAMPLE_RATE = 192_000;
@@ -40,13 +49,15 @@ export class SpeakerChangeDetector extends Emitter<DetectorEvents> {
   private failure?: { error: unknown };
   private readonly onError = (error: unknown): void => void (this.failure ??= { error });
 
+  /** @param options The audio's rate, and the method. */
   constructor(options: DetectorOptions) {
     super(EVENT_NAMES);
-    checkOptions('SpeakerChangeDetector', options, ['sampleRate', 'method']);
+    checkOptions('SpeakerChangeDetector', options, DETECTOR_OPTIONS);
     this.sampleRate = checkNumber('sampleRate', options.sampleRate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE);
     this.method = options.method;
     this.blockSize = blockSizeOf(options.method);
-    this.reset();
+    const { startTime = 0 } = options;
+    this.begin(checkNumber('startTime', startTime, 0, LONGEST_SKIP_SECONDS));
   }
 
   /**
@@ -81,7 +92,34 @@ export class SpeakerChangeDetector extends Emitter<DetectorEvents> {
 
   /** Drops the stream, with whatever it has not emitted, and begins a new one at time 0. Listeners stay. */
   reset(): void {
-    const timeline = new Timeline(() => this.hasListeners('score'));
+    this.begin(0);
+  }
+
+  /**
+   * A profile for each voice that has a label so far, named by it. With `startTime`, they let another detector carry
+   * on. Without it, they name the same people in another recording. The file mode has labels only after `end()`.
+   */
+  voices(): VoiceProfile[] {
+    const { stream } = this.feed;
+    if (!stream.voices) throw new TypeError('voices() needs a method that knows voices, such as neural()');
+    return stream.voices();
+  }
+
+  /**
+   * The file mode's result for the stream so far, under the labels that were given live. It needs
+   * `neural({ history: true })`, emits no events, and leaves the stream as it is.
+   */
+  refine(): Detection {
+    const { stream } = this.feed;
+    if (!stream.refine) throw new TypeError('refine() needs the method neural({ history: true })');
+    const timeline = new Timeline(() => false, this.timeline.clock);
+    timeline.heard = this.timeline.heard;
+    stream.refine(timeline.reporter);
+    return timeline.toDetection();
+  }
+
+  private begin(startTime: number): void {
+    const timeline = new Timeline(() => this.hasListeners('score'), new StreamClock(startTime));
     this.feed = new Feed(this.method, this.blockSize, this.sampleRate, timeline, this.onError);
     this.timeline = timeline;
     this.emitting = -1;

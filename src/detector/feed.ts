@@ -13,7 +13,7 @@ let silence: Float32Array | undefined;
 export class Feed {
   private readonly queue: ResamplingQueue;
   private readonly block: Float32Array;
-  private readonly stream: MethodStream;
+  readonly stream: MethodStream;
   /** Samples that were skipped and never fed. */
   private jumped = 0;
   /** The part of a sample that rounding has left over from gaps. */
@@ -29,10 +29,11 @@ export class Feed {
   ) {
     this.queue = new ResamplingQueue(sampleRate, method.sampleRate, blockSize);
     this.block = new Float32Array(blockSize);
-    this.stream = method.open(timeline.reporter);
+    this.stream = method.open(timeline.reporter, { isResumed: timeline.clock.streamTime(0) > 0 });
     if (typeof this.stream?.push !== 'function' || typeof this.stream.end !== 'function') {
       throw new TypeError('method.open() must return an object with push() and end()');
     }
+    timeline.clock.keepsAll = this.stream.keepsHistory === true;
   }
 
   push(chunk: Float32Array): void {

@@ -1,5 +1,5 @@
 import { describeValue } from '../checks.js';
-import type { DetectorEvents } from '../events.js';
+import type { Detection, DetectorEvents, Segment } from '../events.js';
 import type { Reporter } from '../method.js';
 import { StreamClock } from './clock.js';
 
@@ -15,27 +15,29 @@ export interface PendingEvent {
  * is settled or after what was heard.
  */
 export class Timeline {
-  readonly clock = new StreamClock();
   readonly pending: PendingEvent[] = [];
   /** The method time that the input has reached, for the reports being made now. */
   heard = 0;
   /** The next two are method times. */
   private settled = 0;
   private boundary = 0;
-  private open?: { start: number; speaker: string };
+  private open?: Omit<Segment, 'end'>;
   private previous?: string;
   private finished = false;
 
   /** Plain functions, so that a method may take them apart. */
   readonly reporter: Reporter = {
-    start: (time, speaker, confidence) => this.start(time, speaker, confidence),
+    start: (time, speaker, confidence, match) => this.start(time, speaker, confidence, match),
     stop: (time) => void this.stop(time),
     overlap: (start, end, speaker) => this.overlap(start, end, speaker),
     score: (time, value) => this.score(time, value),
     settle: (time) => this.settle(time),
   };
 
-  constructor(private readonly wantsScores: () => boolean) {}
+  constructor(
+    private readonly wantsScores: () => boolean,
+    readonly clock: StreamClock = new StreamClock(0),
+  ) {}
 
   get settledUntil(): number {
     return this.clock.streamTime(this.settled);
@@ -48,16 +50,25 @@ export class Timeline {
     this.finished = true;
   }
 
-  private start(methodTime: number, speaker: string, confidence: number): void {
+  /** Finishes, and returns all events as one result. */
+  toDetection(): Detection {
+    this.finish();
+    const all = <Name extends keyof DetectorEvents>(wanted: Name): DetectorEvents[Name][] =>
+      this.pending.filter(({ name }) => name === wanted).map(({ event }) => event as DetectorEvents[Name]);
+    return { changes: all('change'), segments: all('segment'), overlaps: all('overlap') };
+  }
+
+  private start(methodTime: number, speaker: string, confidence: number, match?: number): void {
     checkSpeaker(speaker);
     const score = Math.min(1, Math.max(0, reported('confidence', confidence)));
+    const who = match === undefined ? { speaker } : { speaker, match: reported('match', match) };
     const time = this.stop(methodTime);
     const { previous } = this;
     if (previous !== undefined && previous !== speaker) {
-      this.queue('change', { time, detectedAt: this.clock.streamTime(this.heard), score, speaker, previous });
+      this.queue('change', { time, detectedAt: this.clock.streamTime(this.heard), score, ...who, previous });
     }
-    this.queue('start', { time, speaker });
-    this.open = { start: time, speaker };
+    this.queue('start', { time, ...who });
+    this.open = { start: time, ...who };
     this.previous = speaker;
   }
 
@@ -65,7 +76,10 @@ export class Timeline {
   private stop(methodTime: number): number {
     this.boundary = Math.max(this.boundary, this.confine(methodTime));
     const end = this.clock.streamTime(this.boundary);
-    if (this.open) this.queue('segment', { start: this.open.start, end, speaker: this.open.speaker });
+    if (this.open) {
+      const { start, ...who } = this.open;
+      this.queue('segment', { start, end, ...who });
+    }
     this.open = undefined;
     return end;
   }

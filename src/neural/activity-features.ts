@@ -22,8 +22,10 @@ export interface Contest {
   rival: number;
 }
 
-const similarityTo = (role: 'holder' | 'rival') => (at: Contest): number =>
-  at[role] < 0 ? 0 : 2 * at.path.similarity(at.index, at[role]);
+const similarityTo =
+  (role: 'holder' | 'rival') =>
+  (at: Contest): number =>
+    at[role] < 0 ? 0 : 2 * at.path.similarity(at.index, at[role]);
 
 function relativeLevel({ frames, path, index, holder }: Contest): number {
   const { sum } = path.clusters[holder];
@@ -53,9 +55,12 @@ const agreement = ({ path }: Contest, cluster: number): number =>
 export const SPEAKER_FEATURES: FeatureTable<Contest> = {
   holderWeight: (contest) => amount(contest, contest.holder),
   rivalWeight: (contest) => amount(contest, contest.rival),
-  similarity: ({ path, holder, rival }) => (rival < 0 ? 0 : 2 * cosine(path.clusters[holder].sum, path.clusters[rival].sum)),
-  holderOverlap: ({ path, holder }) => logOdds(path.clusters[holder].sum[OVERLAP] / path.clusters[holder].sum[FRAME_COUNT]) + 3,
-  holderCleanness: ({ path, holder }) => path.clusters[holder].sum[OVERLAP_LOG_ODDS] / path.clusters[holder].sum[FRAME_COUNT] + 4,
+  similarity: ({ path, holder, rival }) =>
+    rival < 0 ? 0 : 2 * cosine(path.clusters[holder].sum, path.clusters[rival].sum),
+  holderOverlap: ({ path, holder }) =>
+    logOdds(path.clusters[holder].sum[OVERLAP] / path.clusters[holder].sum[FRAME_COUNT]) + 3,
+  holderCleanness: ({ path, holder }) =>
+    path.clusters[holder].sum[OVERLAP_LOG_ODDS] / path.clusters[holder].sum[FRAME_COUNT] + 4,
   holderAgreement: (contest) => agreement(contest, contest.holder),
   rivalAgreement: (contest) => agreement(contest, contest.rival),
   speakers: ({ path }) => Math.min(4, path.clusters.length) - 2,
@@ -94,7 +99,12 @@ export class ActivityFeatures {
     const { totals, trackCount, values } = this;
     const holder = path.holder(index);
     let { contest } = this;
-    if (contest?.path !== path || contest.holder !== holder || contest.rival !== rival || Math.abs(contest.index - index - 1) > CONTEXT) {
+    if (
+      contest?.path !== path ||
+      contest.holder !== holder ||
+      contest.rival !== rival ||
+      Math.abs(contest.index - index - 1) > CONTEXT
+    ) {
       contest = this.contest = { frames, path, index: index - CONTEXT, holder, rival };
       totals.fill(0);
       this.writeSpeakers(contest, this.speakerValues);

@@ -19,10 +19,9 @@ export class Agglomeration {
   readonly clusters: Cluster[];
   /** For each piece, its cluster. */
   readonly owners: number[];
-  /** For each cluster, what its last merge lost. */
-  readonly lastLosses: number[];
+  /** The length of a typical frame's embedding. */
+  readonly unit: number;
   private readonly size: number;
-  private readonly unit: number;
   /** The dot products of clusters with clusters, and of clusters with pieces. */
   private readonly dots: Float64Array;
   private readonly pieceDots: Float64Array;
@@ -35,7 +34,7 @@ export class Agglomeration {
   constructor(readonly pieces: readonly Piece[]) {
     const size = (this.size = pieces.length);
     const area = size * size;
-    if (!tables || tables.length < 3 * area) tables = new Float64Array(6 * area);
+    if (!tables || tables.length < 3 * area) tables = new Float64Array(4 * area);
     this.dots = tables.subarray(0, area);
     this.pieceDots = tables.subarray(area, 2 * area);
     this.losses = tables.subarray(2 * area, 3 * area);
@@ -43,7 +42,6 @@ export class Agglomeration {
     this.left = pieces.map((_, index) => index);
     this.owners = this.left.slice();
     this.clusters = pieces.map((piece) => createCluster([piece]));
-    this.lastLosses = pieces.map(({ joiningLoss }) => joiningLoss / this.unit);
     this.norms = pieces.map(({ norm }) => norm);
     for (let i = 0; i < size; i++) {
       this.dots[i * size + i] = this.norms[i] ** 2;
@@ -106,10 +104,10 @@ export class Agglomeration {
     const { clusters, dots, left, losses, norms, owners, partners, pieceDots, size } = this;
     const kept = clusters[i].pieces.length >= clusters[j].pieces.length ? i : j;
     const absorbed = i + j - kept;
-    this.lastLosses[kept] = this.loss(i, j);
     const { pieces, sum } = clusters[kept];
     // A cluster of one piece borrows that piece's sum.
-    if (pieces.length === 1) clusters[kept] = { pieces, sum: sum.slice(), mergeLogOdds: -Infinity };
+    if (pieces.length === 1) clusters[kept] = { pieces, sum: sum.slice(), mergeLogOdds: -Infinity, lastLoss: 0 };
+    clusters[kept].lastLoss = this.loss(i, j) * this.unit;
     accumulate(clusters[kept].sum, clusters[absorbed].sum);
     for (const piece of clusters[absorbed].pieces) pieces.push(piece);
     for (let piece = 0; piece < size; piece++) {
@@ -119,7 +117,8 @@ export class Agglomeration {
     left[left.indexOf(absorbed)] = left[left.length - 1];
     left.pop();
     norms[kept] = Math.sqrt(Math.abs(norms[i] ** 2 + 2 * dots[i * size + j] + norms[j] ** 2) + 1e-12);
-    for (const other of left) if (other !== kept) this.setPair(kept, other, dots[i * size + other] + dots[j * size + other]);
+    for (const other of left)
+      if (other !== kept) this.setPair(kept, other, dots[i * size + other] + dots[j * size + other]);
     for (const other of left) {
       const partner = partners[other];
       if (other === kept || partner === i || partner === j) partners[other] = this.findPartner(other);

@@ -12,7 +12,7 @@ export class Path {
     readonly start: number,
     readonly clusters: readonly Cluster[],
     /** For each frame, an index into `clusters`. */
-    readonly holders: Uint8Array,
+    readonly holders: Uint16Array,
     /** For each frame, its similarity to each cluster. A typical frame's is its cosine. */
     readonly similarities: Float32Array,
     /** The length of a typical frame's embedding. */
@@ -31,6 +31,14 @@ export class Path {
     return this.similarities[(index - this.start) * this.clusters.length + cluster];
   }
 
+  /** Gives each cluster its heaviest piece, so that none is lost where the search found no turn worth its cost. */
+  hearEverybody(): void {
+    this.clusters.forEach(({ pieces }, cluster) => {
+      const { start, end } = pieces.reduce((best, piece) => (piece.sum[WEIGHT] > best.sum[WEIGHT] ? piece : best));
+      this.holders.fill(cluster, Math.max(0, start - this.start), Math.max(0, end - this.start));
+    });
+  }
+
   changesAt(before: number, after: number): boolean {
     return before >= this.start && after < this.end && this.holder(before) !== this.holder(after);
   }
@@ -46,28 +54,20 @@ function changeCost(frames: FrameLog, index: number, pause: number): number {
 /**
  * Finds the best sequence of clusters through the frames from `start` to `end`, by a Viterbi search. A frame earns its
  * similarity to its cluster, and a change costs less in a pause or where a voice seems to come in.
- * @param costScale Multiplies the cost of every change.
  */
-export function align(
-  frames: FrameLog,
-  start: number,
-  end: number,
-  clusters: readonly Cluster[],
-  costScale: number,
-): Path {
+export function align(frames: FrameLog, start: number, end: number, clusters: readonly Cluster[]): Path {
   const count = clusters.length;
   const unit = typicalNorm(clusters);
-  // A cluster of little speech fits its own few frames too well.
-  const scales = clusters.map(({ sum }) => sum[WEIGHT] / (sum[WEIGHT] + SETTINGS.selfFit) / (norm(sum) * unit));
+  const scales = clusters.map(({ sum }) => 1 / (norm(sum) * unit));
   const similarities = new Float32Array((end - start) * count);
-  const cameFrom = new Uint8Array((end - start) * count);
+  const cameFrom = new Uint16Array((end - start) * count);
   const scores = clusters.map(() => 0.0);
   const voiced: number[] = [];
   let leader = 0;
   for (let index = start; index < end; index++) {
     if (!isVoiced(frames, index)) continue;
     const pause = index - (voiced.length ? voiced[voiced.length - 1] : start) - 1;
-    const afterChange = scores[leader] - costScale * changeCost(frames, index, Math.max(0, pause));
+    const afterChange = scores[leader] - changeCost(frames, index, Math.max(0, pause));
     const before = leader;
     for (let cluster = 0, at = (index - start) * count; cluster < count; cluster++, at++) {
       similarities[at] = frames.dot(index, clusters[cluster].sum) * scales[cluster];
@@ -77,7 +77,7 @@ export function align(
     }
     voiced.push(index);
   }
-  const holders = new Uint8Array(end - start);
+  const holders = new Uint16Array(end - start);
   for (let i = voiced.length - 1, until = end; i >= 0; i--) {
     const from = i > 0 ? (voiced[i - 1] + voiced[i] + 2) >> 1 : start;
     for (let index = from; index < until; index++) holders[index - start] = leader;

@@ -1,5 +1,6 @@
 import { Agglomeration } from './agglomeration.js';
-import { gatherEvidence, type MergeEvidence } from './merge-evidence.js';
+import type { Decisions } from './decisions.js';
+import { gatherEvidence } from './merge-evidence.js';
 import type { Cluster, Piece } from './piece.js';
 import { SETTINGS } from './settings.js';
 
@@ -7,9 +8,10 @@ import { SETTINGS } from './settings.js';
 const PLAINLY_DIFFERENT = { cosine: 0.3, loss: 20 };
 
 export interface ClusteringRules {
-  /** The log-odds that two clusters are one speaker, and those above which they are merged. */
-  readonly judge: (evidence: MergeEvidence) => number;
-  readonly threshold: (evidence: MergeEvidence) => number;
+  readonly decisions: Pick<Decisions, 'merge'>;
+  /** The log-odds above which two clusters are merged. */
+  readonly mergeLogOdds: number;
+  /** The fewest and the most clusters to end with. */
   readonly fewest: number;
   readonly most: number;
 }
@@ -27,15 +29,18 @@ function forcedPair(state: Agglomeration, margin: (i: number, j: number) => numb
  * @param remembered Pieces in no order.
  * @param recent Pieces in order of time.
  */
-export function clusterPieces(remembered: readonly Piece[], recent: readonly Piece[], rules: ClusteringRules): Cluster[] {
+export function clusterPieces(
+  remembered: readonly Piece[],
+  recent: readonly Piece[],
+  rules: ClusteringRules,
+): Cluster[] {
   const state = new Agglomeration([...remembered, ...recent]);
   const asked = new Map<number, number>();
   const pairKey = (i: number, j: number): number => Math.min(i, j) * state.pieces.length + Math.max(i, j);
   const margin = (i: number, j: number): number => {
-    const evidence = gatherEvidence(state, i, j, remembered.length);
-    const logOdds = rules.judge(evidence);
+    const logOdds = rules.decisions.merge(gatherEvidence(state, i, j, remembered.length));
     asked.set(pairKey(i, j), logOdds);
-    return logOdds - rules.threshold(evidence);
+    return logOdds - rules.mergeLogOdds;
   };
   const accepts = (i: number, j: number): boolean => {
     const loss = state.loss(i, j);
@@ -51,8 +56,7 @@ export function clusterPieces(remembered: readonly Piece[], recent: readonly Pie
   }
   return state.left.map((index) => {
     const cluster = state.clusters[index];
-    const nearest = state.nearest(index);
-    cluster.mergeLogOdds = asked.get(pairKey(index, nearest)) ?? -Infinity;
+    cluster.mergeLogOdds = asked.get(pairKey(index, state.nearest(index))) ?? -Infinity;
     return cluster;
   });
 }

@@ -1,125 +1,139 @@
-import { type Reporter, speakerLabel } from '../method.js';
+import type { Reporter } from '../method.js';
 import { findRival } from './activity-features.js';
 import type { Path } from './alignment.js';
-import type { Decisions } from './decisions.js';
+import type { Activity, Decisions } from './decisions.js';
 import type { FrameLog } from './frame-log.js';
-import { matchLabels } from './labels.js';
-import { type Cluster, type Piece } from './piece.js';
+import type { Labels, Speaker } from './labels.js';
+import type { Cluster, Piece } from './piece.js';
 import { SegmentReporter } from './segment-reporter.js';
 import { SETTINGS } from './settings.js';
+import { SwitchHistory } from './switch-history.js';
 
+/** The log-odds of a change where nobody speaks. */
 const NO_CHANGE = -10;
+const NOBODY = -1;
+
+export interface CommitRules {
+  /** The log-odds, of a change that is due and of a label that is wrong, above which the label is switched. */
+  readonly dueLogOdds: number;
+  readonly wrongLogOdds: number;
+  /** How much higher both must be for a speaker who has no label yet. */
+  readonly newSpeakerCaution: number;
+  /** Until this many speakers have a label, every newcomer gets one. */
+  readonly minSpeakers: number;
+  /** Whether a speaker may get their label from an overlap, before any turn of their own. */
+  readonly labelsOverlaps: boolean;
+}
 
 /** Gives frames their final labels, in order, from whatever view is current when their time comes. */
 export class Committer {
   /** How many frames are committed. */
   length = 0;
   private readonly segments: SegmentReporter;
-  /** The label of each of the latest frames in which somebody spoke, or -1. */
-  private readonly history: number[] = [];
-  private labels = new Map<Cluster, number>();
-  private readonly records: number[] = [];
-  private switches = 1;
-  private spoken = 50;
-  private turnFrames = 0;
-  private spokenUntil = 0;
-  private current = -1;
-  /** For how many spoken frames the view has disagreed with the current label. */
-  private disagreement = 0;
+  private readonly history = new SwitchHistory();
+  /** The labels of the latest frames. */
+  private readonly recent: number[] = [];
+  private speaker?: Speaker;
+  /** The second voice of the latest overlap. */
+  private second?: { cluster: Cluster; name: string };
 
   constructor(
     private readonly frames: FrameLog,
+    private readonly labels: Labels,
     private readonly decisions: Decisions,
+    private readonly rules: CommitRules,
     report: Reporter,
-    private readonly caution: number,
   ) {
     this.segments = new SegmentReporter(report);
   }
 
-  /** Notes on each piece the label that most of its committed frames got. */
-  markPieces(pieces: readonly Piece[]): void {
-    const offset = this.length - this.history.length;
-    for (const piece of pieces) {
-      const labels = this.history.slice(Math.max(0, piece.start - offset), Math.max(0, piece.end - offset));
-      piece.labelledFrames = 0;
-      for (let i = 0; i < labels.length; i++) {
-        if (labels[i] < 0 || labels[i] === labels[i - 1]) continue;
-        const count = labels.reduce((total, label) => total + Number(label === labels[i]), 0);
-        if (count > piece.labelledFrames) [piece.label, piece.labelledFrames] = [labels[i], count];
-      }
-    }
-  }
-
-  forgetBefore(index: number): void {
-    this.history.splice(0, this.history.length - (this.length - index));
-  }
-
-  /** Adopts a new view of who the speakers are. */
-  setSpeakers(speakers: readonly Cluster[]): void {
-    this.labels = matchLabels(speakers);
-  }
-
   /** Commits the frames before `until`. Without a path, nobody speaks in them. */
   commit(until: number, path?: Path): void {
-    for (; this.length < until; this.length++) {
-      if (path) this.history.push(this.commitFrame(this.length, path));
-      else {
-        this.history.push(-1);
-        this.segments.push(this.length, undefined, undefined, NO_CHANGE);
+    for (; this.length < until; this.length++) this.recent.push(this.commitFrame(this.length, path));
+  }
+
+  /** Notes on each piece the label that most of its committed frames got. */
+  markPieces(pieces: readonly Piece[]): void {
+    const { recent } = this;
+    const offset = this.length - recent.length;
+    for (const piece of pieces) {
+      const [from, to] = [Math.max(0, piece.start - offset), Math.min(recent.length, piece.end - offset)];
+      piece.labelledFrames = 0;
+      for (let first = from; first < to; first++) {
+        if (recent[first] === NOBODY || (first > from && recent[first] === recent[first - 1])) continue;
+        let count = 0;
+        for (let at = first; at < to; at++) if (recent[at] === recent[first]) count++;
+        if (count <= piece.labelledFrames) continue;
+        piece.label = recent[first];
+        piece.labelledFrames = count;
       }
     }
+  }
+
+  /** Lets go of the labels of the frames before `index`. */
+  dropBefore(index: number): void {
+    this.recent.splice(0, this.recent.length - (this.length - index));
   }
 
   end(): void {
     this.segments.end();
   }
 
-  private commitFrame(index: number, path: Path): number {
-    const { frames, labels } = this;
-    const rival = findRival(path, index);
-    const activity = this.decisions.activity(frames, path, index, rival);
-    if (activity.speech < SETTINGS.speechLogOdds) {
-      this.segments.push(index, undefined, undefined, activity.change);
-      return -1;
+  private commitFrame(index: number, path?: Path): number {
+    const rival = path ? findRival(path, index) : NOBODY;
+    const activity = path && this.decisions.activity(this.frames, path, index, rival);
+    const change = activity?.change ?? NO_CHANGE;
+    if (!path || !activity || activity.speech < SETTINGS.speechLogOdds) {
+      this.segments.push(index, change);
+      return NOBODY;
     }
     const holder = path.clusters[path.holder(index)];
-    const challengerLabel = labels.get(holder);
-    let confidence = activity.change;
-    if (this.current < 0) this.current = this.labelOf(holder);
-    else if (challengerLabel === this.current) this.disagreement = 0;
-    else {
-      const { current: label, turnFrames, disagreement } = this;
-      const incumbent = path.clusters.findIndex((cluster) => labels.get(cluster) === label);
-      const pause = index - this.spokenUntil;
-      const { due, wrong } = this.decisions.switch({ frames, path, index, activity, label, incumbent, challengerLabel, pause, turnFrames, disagreement, challengerRecord: challengerLabel === undefined ? 0 : (this.records[challengerLabel] ?? 0), incumbentRecord: this.records[label] ?? 0, switchRate: this.switches / this.spoken });
-      const caution = this.caution + (challengerLabel === undefined ? SETTINGS.newLabelLogOdds : 0);
-      this.disagreement++;
-      if (due > SETTINGS.dueLogOdds + caution || wrong > SETTINGS.wrongLogOdds + caution) {
-        this.current = this.labelOf(holder);
-        this.disagreement = this.turnFrames = 0;
-        confidence = due;
-        this.records[this.current] = 0.75 * (this.records[this.current] ?? 0) + 0.25 * due;
-        this.switches++;
-      }
-    }
-    this.turnFrames++;
-    this.switches *= 0.998;
-    this.spoken = 0.998 * this.spoken + 1;
-    this.spokenUntil = index + 1;
-    const isOverlap = rival >= 0 && activity.overlap > SETTINGS.overlapLogOdds;
-    const other = labels.get(holder) === this.current ? path.clusters[rival] : holder;
-    const second = isOverlap ? (SETTINGS.emit ? this.labelOf(other) : labels.get(other)) : undefined;
-    this.segments.push(index, speakerLabel(this.current), second === undefined ? undefined : speakerLabel(second), confidence);
-    return this.current;
+    const confidence = this.follow(path, index, activity);
+    this.history.advance(index);
+    // Where the path's speaker was denied the floor, they are the second voice.
+    const other = this.labels.get(holder) === this.history.label ? path.clusters[rival] : holder;
+    const isOverlap = rival !== NOBODY && activity.overlap > SETTINGS.overlapLogOdds;
+    const second = isOverlap ? this.callSecond(other) : undefined;
+    this.segments.push(index, change, this.speaker && { speaker: this.speaker, confidence, second });
+    return this.history.label;
   }
 
-  /** A newcomer gets the first label that nobody holds, so one that was given by mistake is used again. */
-  private labelOf(speaker: Cluster): number {
-    let label = this.labels.get(speaker);
-    if (label !== undefined) return label;
-    const taken = new Set(this.labels.values());
-    for (label = 0; taken.has(label);) label++;
-    this.labels.set(speaker, label);
-    return label;
+  /** Switches to the path's speaker, if that is wise. Returns the log-odds that this is a change. */
+  private follow(path: Path, index: number, activity: Activity): number {
+    const { frames, history, labels, rules } = this;
+    const challenger = path.clusters[path.holder(index)];
+    const challengerLabel = labels.get(challenger);
+    if (challengerLabel === history.label) {
+      history.disagreement = 0;
+      return NO_CHANGE;
+    }
+    if (!this.speaker) {
+      history.label = labels.give(challenger);
+      this.speaker = labels.call(challenger);
+      return NO_CHANGE;
+    }
+    const incumbent = path.clusters.findIndex((cluster) => labels.get(cluster) === history.label);
+    const { due, wrong } = this.decisions.switch({
+      frames,
+      path,
+      index,
+      activity,
+      history,
+      incumbent,
+      challengerLabel,
+    });
+    const isNew = challengerLabel === undefined;
+    const caution = !isNew ? 0 : labels.count < rules.minSpeakers ? -Infinity : rules.newSpeakerCaution;
+    if (due > rules.dueLogOdds + caution || wrong > rules.wrongLogOdds + caution) {
+      history.switchTo(labels.give(challenger), due);
+      this.speaker = labels.call(challenger, this.speaker.name);
+    } else history.disagreement++;
+    return due;
+  }
+
+  private callSecond(cluster: Cluster): string | undefined {
+    if (this.labels.get(cluster) === undefined && !this.rules.labelsOverlaps) return undefined;
+    if (this.second?.cluster !== cluster) this.second = { cluster, name: this.labels.call(cluster).name };
+    return this.second.name;
   }
 }

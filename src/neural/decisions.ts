@@ -1,13 +1,14 @@
 import { ActivityFeatures } from './activity-features.js';
 import { ACTIVITY_LAYERS, ACTIVITY_WEIGHTS } from './activity.generated.js';
 import type { Path } from './alignment.js';
-import { featureWriter } from './feature-table.js';
+import { perceptron } from './feature-table.js';
 import type { FrameLog } from './frame-log.js';
 import type { MergeEvidence } from './merge-evidence.js';
 import { MERGE_FEATURES } from './merge-features.js';
 import { MERGE_LAYERS, MERGE_WEIGHTS } from './merge.generated.js';
 import { Network } from './network.js';
-import { gatherSwitchEvidence, SWITCH_FEATURES, type SwitchQuestion } from './switch-features.js';
+import { gatherSwitchEvidence, type SwitchQuestion } from './switch-evidence.js';
+import { SWITCH_FEATURES } from './switch-features.js';
 import { SWITCH_LAYERS, SWITCH_WEIGHTS } from './switch.generated.js';
 
 /** What is decided about one frame, as log-odds. */
@@ -16,7 +17,7 @@ export interface Activity {
   readonly speech: number;
   /** That the speaker who holds the floor and their rival both speak. */
   readonly overlap: number;
-  /** That, of those two, it is the holder who speaks, if only one does. */
+  /** That it is the holder who speaks, if only one of those two does. */
   readonly holder: number;
   /** That the speaker changes within half a second. */
   readonly change: number;
@@ -26,7 +27,7 @@ export interface Activity {
 export interface Switch {
   /** That the speaker has just changed, and that this has not been reported yet. */
   readonly due: number;
-  /** That the last label is wrong for the speech to come, and the path's speaker right. */
+  /** That the last label is wrong for the speech to come, and the path's speaker is right. */
   readonly wrong: number;
 }
 
@@ -38,33 +39,25 @@ export interface Decisions {
   switch(question: SwitchQuestion): Switch;
 }
 
-let shared: Decisions | undefined;
+const judgeMerge = /* @__PURE__ */ perceptron(MERGE_FEATURES, MERGE_LAYERS, MERGE_WEIGHTS);
+const judgeSwitch = /* @__PURE__ */ perceptron(SWITCH_FEATURES, SWITCH_LAYERS, SWITCH_WEIGHTS);
+let activityNetwork: Network | undefined;
 
-/** The shipped networks, which all streams share. */
+/** The decisions of the shipped networks, for one stream. */
 export function learnedDecisions(): Decisions {
-  if (shared) return shared;
-  const mergeNetwork = new Network(MERGE_LAYERS, MERGE_WEIGHTS);
-  const writeMergeFeatures = featureWriter(MERGE_FEATURES);
-  const activityNetwork = new Network(ACTIVITY_LAYERS, ACTIVITY_WEIGHTS);
   const activityFeatures = new ActivityFeatures();
-  const switchNetwork = new Network(SWITCH_LAYERS, SWITCH_WEIGHTS);
-  const writeSwitchFeatures = featureWriter(SWITCH_FEATURES);
-  return (shared = {
-    merge(evidence) {
-      writeMergeFeatures(evidence, mergeNetwork.inputs[0]);
-      mergeNetwork.run();
-      return mergeNetwork.outputs[0][0];
-    },
+  return {
+    merge: (evidence) => judgeMerge(evidence)[0],
     activity(frames, path, index, rival) {
+      activityNetwork ??= new Network(ACTIVITY_LAYERS, ACTIVITY_WEIGHTS);
       activityFeatures.write(frames, path, index, rival, activityNetwork.inputs[0]);
       activityNetwork.run();
       const output = activityNetwork.outputs[0];
       return { speech: output[0], overlap: output[1], holder: output[2], change: output[3] };
     },
     switch(question) {
-      writeSwitchFeatures(gatherSwitchEvidence(question), switchNetwork.inputs[0]);
-      switchNetwork.run();
-      return { due: switchNetwork.outputs[0][0], wrong: switchNetwork.outputs[0][1] };
+      const output = judgeSwitch(gatherSwitchEvidence(question));
+      return { due: output[0], wrong: output[1] };
     },
-  });
+  };
 }

@@ -1,11 +1,15 @@
 import type { Reporter } from '../method.js';
-import { CONTEXT } from './activity-features.js';
-import { align } from './alignment.js';
+import { align, type Path } from './alignment.js';
+import type { ClusteringRules } from './clustering.js';
 import { Committer } from './committer.js';
 import { type Decisions, learnedDecisions } from './decisions.js';
-import { FrameLog } from './frame-log.js';
-import { SETTINGS } from './settings.js';
-import { MAX_SPEAKERS } from './speaker-memory.js';
+import type { FrameLog } from './frame-log.js';
+import { Labels } from './labels.js';
+import type { KnownVoice } from './naming.js';
+import { createCluster, isVoiced, type Piece } from './piece.js';
+import { splitIntoPieces } from './segmentation.js';
+import { SETTINGS, thresholdsFor } from './settings.js';
+import { likelySpeakers, MAX_SPEAKERS, SpeakerMemory } from './speaker-memory.js';
 import { SpeakerTracker } from './tracker.js';
 
 export interface DecoderOptions {
@@ -14,72 +18,120 @@ export interface DecoderOptions {
   readonly sensitivity: number;
   readonly minSpeakers: number;
   readonly maxSpeakers: number;
+  readonly voices: readonly KnownVoice[];
+  readonly nameThreshold: number;
+  /** The speakers of the stream that this one continues. */
+  readonly resumed: readonly { readonly name: string; readonly piece: Piece }[];
 }
 
 /** With no lag to keep, the view is revised after this many frames, 4 min. */
 const BLOCK = 3000;
+/** The frames on each side of a block that its last alignment takes in, so that no seam shows. */
+const MARGIN = 100;
+/** The most frames, 0.64 s, between two revisions of a live stream. */
+const LONGEST_HOP = 8;
 
+/**
+ * Turns frames into speakers, at any latency. After each hop it revises its view: it splits the recent speech into
+ * pieces, clusters those together with what it remembers, and aligns the frames to the clusters. Then it commits the
+ * frames whose time has come. In the file mode the hop is long, and no frame's time comes before the end.
+ */
 export class Decoder {
-  private readonly frames = new FrameLog();
+  readonly labels: Labels;
   private readonly tracker: SpeakerTracker;
   private readonly committer: Committer;
+  private readonly clustering: ClusteringRules;
+  private readonly isLive: boolean;
   private readonly hop: number;
-  private readonly costScale: number;
+  /** How many frames it has taken in, and the end of the last voiced one. */
+  private heard = 0;
+  private voicedUntil = 0;
 
+  /** @param frames The decoder only reads them. It needs none before `firstNeeded`. */
   constructor(
+    private readonly frames: FrameLog,
     private readonly options: DecoderOptions,
     report: Reporter,
     decisions: Decisions = learnedDecisions(),
   ) {
-    const { lag, sensitivity, minSpeakers, maxSpeakers } = options;
-    this.hop = lag === Infinity ? BLOCK : Math.ceil(lag / SETTINGS.hopShare);
-    this.costScale = 8 ** (0.5 - sensitivity);
-    const bias = 4 * (0.5 - sensitivity) + (lag === Infinity ? SETTINGS.mergeLogOdds : SETTINGS.liveMerge);
-    this.tracker = new SpeakerTracker(this.frames, {
-      judge: (evidence) => decisions.merge(evidence),
-      threshold: () => -bias,
-      costScale: this.costScale,
-      minSpeakers,
-      maxSpeakers,
-      capacity: lag === Infinity ? Infinity : MAX_SPEAKERS,
-    });
-    this.committer = new Committer(this.frames, decisions, report, 4 * (0.5 - sensitivity));
+    const { lag, maxSpeakers, resumed } = options;
+    this.isLive = lag < Infinity;
+    this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round(lag / SETTINGS.hopsPerLag))) : BLOCK;
+    const capacity = this.isLive ? MAX_SPEAKERS : Infinity;
+    const memory = new SpeakerMemory(capacity);
+    memory.store(resumed.map(({ piece }, label) => createCluster([{ ...piece, label }])));
+    this.tracker = new SpeakerTracker(frames, memory);
+    const names = resumed.map(({ name }) => name);
+    this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers);
+    this.labels.update(memory.speakers);
+    const thresholds = thresholdsFor(options.sensitivity, this.isLive);
+    this.clustering = { decisions, mergeLogOdds: thresholds.mergeLogOdds, fewest: 1, most: maxSpeakers };
+    const minSpeakers = this.isLive ? 1 : options.minSpeakers;
+    const rules = { ...thresholds, minSpeakers, labelsOverlaps: !this.isLive };
+    this.committer = new Committer(frames, this.labels, decisions, rules, report);
   }
 
-  push(frame: Float32Array): void {
-    const { frames, hop, tracker, committer } = this;
-    const { lag } = this.options;
-    frames.push(frame);
-    if (frames.length % hop !== 0) return;
-    this.revise();
-    if (lag === Infinity) return tracker.retire(frames.length);
-    committer.setSpeakers(tracker.speakers);
-    committer.commit(frames.length - lag + hop, tracker.path);
-    committer.markPieces(tracker.pieces);
-    tracker.retire(committer.length - SETTINGS.window);
-    frames.dropBefore(tracker.start);
-    committer.forgetBefore(tracker.start);
+  get firstNeeded(): number {
+    return Math.min(this.tracker.start, this.committer.length);
   }
 
+  /** Takes in the frames that were added to the log. */
+  advance(): void {
+    const { committer, frames, hop, tracker } = this;
+    while (this.heard < frames.length) {
+      if (isVoiced(frames, this.heard++)) this.voicedUntil = this.heard;
+      if (this.heard % hop !== 0) continue;
+      if (this.isLive) {
+        this.commitLive(this.heard - this.options.lag + hop);
+        tracker.retire(committer.length - SETTINGS.window);
+        committer.dropBefore(tracker.start);
+      } else {
+        this.revise(this.clustering);
+        tracker.retire(this.heard);
+      }
+    }
+  }
+
+  /** Commits all that is left. */
   end(): void {
-    const { frames, tracker, committer } = this;
-    this.revise();
-    const { speakers } = tracker;
-    committer.setSpeakers(speakers);
-    while (committer.length < tracker.start && speakers.length > 0) {
-      const until = Math.min(tracker.start, committer.length + BLOCK);
-      const [start, end] = [Math.max(0, committer.length - 8 * CONTEXT), Math.min(frames.length, until + 8 * CONTEXT)];
-      committer.commit(until, align(frames, start, end, speakers, this.costScale));
-    }
-    committer.commit(frames.length, tracker.path);
-    committer.end();
+    this.advance();
+    if (this.isLive) this.commitLive(this.heard);
+    else this.commitRecording();
+    this.committer.end();
   }
 
-  private revise(): void {
-    const { frames, tracker, committer } = this;
-    for (let round = this.hop === BLOCK ? SETTINGS.rounds : 1; round > 0; round--) {
-      committer.markPieces(tracker.segment(frames.length));
-      tracker.revise(frames.length);
+  private revise(rules: ClusteringRules): void {
+    const { committer, tracker } = this;
+    committer.markPieces(tracker.segment(this.heard));
+    tracker.cluster(rules);
+    this.labels.update(tracker.speakers);
+  }
+
+  private commitLive(until: number): void {
+    const { committer, tracker } = this;
+    if (this.voicedUntil <= committer.length) return committer.commit(until);
+    this.revise(this.clustering);
+    committer.commit(until, tracker.align(this.heard));
+    committer.markPieces(tracker.pieces);
+  }
+
+  /** The speakers are final now, so the whole recording is aligned to them, a block at a time. */
+  private commitRecording(): void {
+    const { committer, heard } = this;
+    this.revise({ ...this.clustering, fewest: this.options.minSpeakers });
+    while (committer.length < heard) {
+      const until = Math.min(heard, committer.length + BLOCK);
+      committer.commit(until, this.alignBlock(Math.max(0, committer.length - MARGIN), Math.min(heard, until + MARGIN)));
+      committer.dropBefore(until);
     }
+  }
+
+  private alignBlock(start: number, end: number): Path | undefined {
+    const { speakers } = this.tracker;
+    if (this.voicedUntil === 0) return undefined;
+    const candidates = likelySpeakers(speakers, () => splitIntoPieces(this.frames, start, end));
+    const path = align(this.frames, start, end, candidates);
+    if (speakers.length <= this.options.minSpeakers) path.hearEverybody();
+    return path;
   }
 }

@@ -1,12 +1,8 @@
 /**
- * The learned method, and voice profiles.
+ * The learned method, its two halves, and voice profiles.
  * @module speaker-change/neural
  */
+export { diarize, embed, type EmbeddedFrame, Embedder, type EmbedOptions } from '../detector/halves.js';
 export { neural, type NeuralOptions } from './method.js';
-export {
-  createVoiceProfile,
-  loadVoiceProfile,
-  saveVoiceProfile,
-  type VoiceProfile,
-  type VoiceProfileOptions,
-} from './voice-profile.js';
+export { loadVoiceProfile, saveVoiceProfile, type VoiceProfile } from './profile-format.js';
+export { createVoiceProfile, type VoiceProfileOptions } from './voice-profile.js';

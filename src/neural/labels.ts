@@ -1,4 +1,12 @@
+import { speakerLabel } from '../method.js';
+import { type KnownVoice, nameOf } from './naming.js';
 import type { Cluster } from './piece.js';
+
+/** What a speaker is called in the reports. A name comes with the probability that it is right. */
+export interface Speaker {
+  readonly name: string;
+  readonly match?: number;
+}
 
 /**
  * Matches the speakers of the current view to the labels that were committed, so that a revision renames nobody
@@ -23,4 +31,105 @@ export function matchLabels(speakers: readonly Cluster[]): Map<Cluster, number> 
     taken.add(label);
   }
   return labels;
+}
+
+/** Returns a function that gives `S1`, `S2` and so on, one at each call, leaving out the names that are `taken`. */
+export function unusedNames(taken: readonly string[]): () => string {
+  let count = 0;
+  return () => {
+    while (taken.includes(speakerLabel(count))) count++;
+    return speakerLabel(count++);
+  };
+}
+
+/** Keeps a stream's labels, which are numbers, and says what each is called: a known name, or `S1`, `S2` and so on. */
+export class Labels {
+  private speakers: readonly Cluster[] = [];
+  private labels = new Map<Cluster, number>();
+  /** For each label, what it is called when no known voice fits, and what it was called last. */
+  private readonly plainNames = new Map<number, string>();
+  private readonly lastNames = new Map<number, string>();
+  private readonly nextName: () => string;
+  /** Labels below the first belong to people who were resumed or forgotten. None from the second on was ever given. */
+  private firstFree: number;
+  private unused: number;
+
+  /**
+   * @param resumed The names of the labels from 0 on, which an earlier stream gave.
+   * @param capacity Labels that nobody holds are used again while there are fewer speakers than this.
+   * @param mostLabels Past this many, they are used again in any case.
+   */
+  constructor(
+    private readonly voices: readonly KnownVoice[],
+    private readonly nameThreshold: number,
+    resumed: readonly string[],
+    private readonly capacity: number,
+    private readonly mostLabels: number,
+  ) {
+    resumed.forEach((name, label) => this.plainNames.set(label, name));
+    this.nextName = unusedNames([...resumed, ...voices.map(({ name }) => name)]);
+    this.firstFree = this.unused = resumed.length;
+  }
+
+  /** How many speakers of the current view have a label. */
+  get count(): number {
+    return this.labels.size;
+  }
+
+  /** Adopts a new view of who the speakers are. */
+  update(speakers: readonly Cluster[]): void {
+    this.speakers = speakers;
+    this.labels = matchLabels(speakers);
+    if (speakers.length < this.capacity) return;
+    // From now on a label without a holder may be that of somebody forgotten, which a newcomer must not get.
+    this.firstFree = this.unused;
+    const held = new Set(this.labels.values());
+    for (const names of [this.plainNames, this.lastNames]) {
+      for (const label of names.keys()) if (!held.has(label)) names.delete(label);
+    }
+  }
+
+  get(speaker: Cluster): number | undefined {
+    return this.labels.get(speaker);
+  }
+
+  /** A newcomer gets the first label that nobody holds, so one that was given by mistake is used again. */
+  give(speaker: Cluster): number {
+    let label = this.labels.get(speaker);
+    if (label !== undefined) return label;
+    const held = new Set(this.labels.values());
+    const isFull = this.unused >= this.mostLabels;
+    for (label = isFull ? 0 : this.firstFree; held.has(label);) label++;
+    this.unused = Math.max(this.unused, label + 1);
+    this.labels.set(speaker, label);
+    return label;
+  }
+
+  /** What to call a speaker now. It is never `except`, which somebody else is being called. */
+  call(speaker: Cluster, except?: string): Speaker {
+    const label = this.give(speaker);
+    const others = this.voices.length > 0 ? this.speakers.filter((other) => other !== speaker) : [];
+    const named = nameOf(
+      speaker.sum,
+      others.map(({ sum }) => sum),
+      this.voices,
+      this.nameThreshold,
+    );
+    const called = named && named.name !== except ? named : { name: this.plainName(label) };
+    this.lastNames.set(label, called.name);
+    return called;
+  }
+
+  /** Every speaker who has a label, with what they were called last. */
+  called(): { name: string; speaker: Cluster }[] {
+    return [...this.labels]
+      .sort(([, a], [, b]) => a - b)
+      .map(([speaker, label]) => ({ name: this.lastNames.get(label) ?? this.plainName(label), speaker }));
+  }
+
+  private plainName(label: number): string {
+    const name = this.plainNames.get(label) ?? this.nextName();
+    this.plainNames.set(label, name);
+    return name;
+  }
 }

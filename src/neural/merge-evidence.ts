@@ -62,7 +62,12 @@ function separation(state: Agglomeration, a: number, b: number): number {
   return (first.mean - second.mean) ** 2 / (first.variance + second.variance + 1e-3);
 }
 
-function turnTaking({ pieces, owners }: Agglomeration, smaller: number, larger: number, firstInOrder: number): TurnTaking {
+function turnTaking(
+  { pieces, owners }: Agglomeration,
+  smaller: number,
+  larger: number,
+  firstInOrder: number,
+): TurnTaking {
   const counts: TurnTaking = { stays: 0, borders: 0, turns: 0, turnPauses: 0, joins: 0, joinOnsets: 0 };
   for (let i = firstInOrder + 1; i < pieces.length; i++) {
     if (owners[i - 1] !== smaller && owners[i] !== smaller) continue;
@@ -82,7 +87,7 @@ function turnTaking({ pieces, owners }: Agglomeration, smaller: number, larger: 
 
 /** @param firstInOrder From this index on, the pieces are in order of time. */
 export function gatherEvidence(state: Agglomeration, i: number, j: number, firstInOrder: number): MergeEvidence {
-  const { clusters, lastLosses, left, owners } = state;
+  const { clusters, left, owners, unit } = state;
   const smaller = clusters[i].sum[WEIGHT] <= clusters[j].sum[WEIGHT] ? i : j;
   const larger = i + j - smaller;
   const third = state.nearest(smaller, larger);
@@ -94,8 +99,8 @@ export function gatherEvidence(state: Agglomeration, i: number, j: number, first
     runnerUpToSmaller: third < 0 ? 0 : state.cosine(smaller, third),
     runnerUpToLarger: third < 0 ? 0 : state.cosine(larger, third),
     loss: state.loss(i, j),
-    smallerLoss: lastLosses[smaller],
-    largerLoss: lastLosses[larger],
+    smallerLoss: clusters[smaller].lastLoss / unit,
+    largerLoss: clusters[larger].lastLoss / unit,
     separation: separation(state, smaller, larger),
     turnTaking: turnTaking(state, smaller, larger, firstInOrder),
     totalWeight: left.reduce((total, index) => total + clusters[index].sum[WEIGHT], 0),

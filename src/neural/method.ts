@@ -1,59 +1,39 @@
-import { checkInteger, checkNumber, checkOptions } from '../checks.js';
-import { MAX_AHEAD } from '../decision/tracking/outlook.js';
-import { trackRecording } from '../decision/tracking/recording.js';
-import { MAX_VOICES } from '../decision/tracking/roster.js';
-import { trackLive } from '../decision/tracking/live.js';
-import type { TickSink, TrackingOptions } from '../decision/tracking/tracking.js';
-import { MAX_RESAMPLING_DELAY, type Method, type Reporter } from '../method.js';
-import { Encoder, ENCODER_DELAY, TICK_SAMPLES } from '../models/neural/encoder.js';
-import { SAMPLE_RATE } from '../models/neural/front-end.js';
-import { TICK_SECONDS } from '../models/neural/tick.js';
-import { toNamedVoices, type VoiceProfile } from './voice-profile.js';
+import type { Method } from '../method.js';
+import { Encoder, FRAME_SAMPLES } from './encoder.js';
+import { FrameStream } from './frame-stream.js';
+import { SAMPLE_RATE } from './front-end.js';
+import { checkNeuralOptions, type NeuralOptions } from './options.js';
 
-export interface NeuralOptions {
-  /**
-   * The most seconds by which `detectedAt` follows a change's `time`, from 0.5 to 10. Default 2. `Infinity` is the file
-   * mode, which is the most accurate and reports everything at the end.
-   */
-  latency?: number;
-  /** From 0 to 1, default 0.5. Higher finds more changes, true and false. */
-  sensitivity?: number;
-  /** How many people speak, if you know. No more voices than this are told apart. */
-  speakers?: number;
-  /** People to call by name. Anybody else gets `S1`, `S2` and so on. */
-  voices?: readonly VoiceProfile[];
-}
+export type { NeuralOptions } from './options.js';
 
-/** The learned method: it finds speech, follows each voice, and knows one that returns. */
+/**
+ * The learned method: it finds speech and overlap, follows each voice, and knows one that returns.
+ * @param options The latency, and what you know of the speakers.
+ * @example
+ * ```ts
+ * import { neural, SpeakerChangeDetector } from 'speaker-change';
+ *
+ * const detector = new SpeakerChangeDetector({ sampleRate: 16_000, method: neural({ latency: 1, maxSpeakers: 2 }) });
+ * ```
+ */
 export function neural(options: NeuralOptions = {}): Method {
-  const openSink = prepareTracking(options);
+  const checked = checkNeuralOptions('neural', options, 2);
   return {
     sampleRate: SAMPLE_RATE,
-    blockSize: TICK_SAMPLES,
-    open(report) {
-      const sink = openSink(report);
-      const encoder = new Encoder((tick) => sink.push(tick));
+    blockSize: FRAME_SAMPLES,
+    open(report, context) {
+      const stream = new FrameStream(checked, report, context?.isResumed ?? false);
+      const encoder = new Encoder((frame) => stream.push(frame));
       return {
         push: (block) => encoder.push(block),
         end(): void {
           encoder.end();
-          sink.end();
+          stream.end();
         },
+        voices: () => stream.voices(),
+        refine: (reporter) => stream.refine(reporter),
+        keepsHistory: checked.history,
       };
     },
   };
-}
-
-function prepareTracking(options: NeuralOptions): (report: Reporter) => TickSink {
-  checkOptions('neural', options, ['latency', 'sensitivity', 'speakers', 'voices']);
-  const { latency = 2, sensitivity = 0.5, speakers, voices = [] } = options;
-  if (latency !== Infinity) checkNumber('latency (unless it is Infinity)', latency, 0.5, 10);
-  const tracking: TrackingOptions = {
-    sensitivity: checkNumber('sensitivity', sensitivity, 0, 1),
-    speakers: speakers === undefined ? Infinity : checkInteger('speakers', speakers, 1, MAX_VOICES),
-    named: toNamedVoices(voices),
-  };
-  if (latency === Infinity) return (report) => trackRecording(tracking, report);
-  const ahead = Math.floor((latency - MAX_RESAMPLING_DELAY) / TICK_SECONDS) - ENCODER_DELAY;
-  return (report) => trackLive(Math.min(MAX_AHEAD, ahead), tracking, report);
 }

@@ -28,6 +28,22 @@ interface Steps {
   readonly entry: number;
 }
 
+/** Room for the weights and scratch space of all the shipped networks. */
+const ARENA_BYTES = 2 << 20;
+
+/** All networks share one memory, since each WebAssembly memory reserves gigabytes of address space. */
+interface Arena {
+  readonly kernel: Kernel;
+  readonly allocate: (bytes: number) => number;
+}
+
+let arena: Arena | undefined;
+
+function createArena(): Arena {
+  let top = 0;
+  return { kernel: createKernel(ARENA_BYTES), allocate: (bytes) => (top = Math.ceil(top / 64) * 64 + bytes) - bytes };
+}
+
 /** Runs layers on SIMD kernels. It holds weights and scratch space only, so all streams share one. */
 export class Network {
   /** For each step of a run, where to put its input, and where to find its output. */
@@ -47,8 +63,8 @@ export class Network {
     weights: string,
   ) {
     const stored = decodeBase64(weights);
-    let top = stored.length;
-    const allocate = (bytes: number): number => (top = Math.ceil(top / 64) * 64 + bytes) - bytes;
+    const { kernel, allocate } = (arena ??= createArena());
+    this.kernel = kernel;
     const allocateSteps = (values: number, padding: number, taps: number): Steps => {
       const stepBytes = 4 * (values + 2 * padding);
       const pastBytes = (taps - 1) * stepBytes;
@@ -61,10 +77,9 @@ export class Network {
       allocateSteps(last.outputs, 0, 1),
     ];
     this.scratch = allocate(Math.max(...this.buffers.map((steps) => steps.pastBytes + 2 * steps.stepBytes)));
-    this.kernel = createKernel(top + 2 * stored.length + 64 * layers.length);
     const { buffer } = this.kernel.memory;
-    new Uint8Array(buffer).set(stored);
-    let read = 0;
+    let read = allocate(stored.length);
+    new Uint8Array(buffer).set(stored, read);
     this.parameters = layers.map((layer) => {
       const [count, floats] = countParameters(layer);
       const place = { weights: allocate(2 * count), floats: read + count };

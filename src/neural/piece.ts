@@ -37,8 +37,10 @@ export interface Piece {
 export interface Cluster {
   readonly pieces: Piece[];
   readonly sum: Float32Array;
-  /** The log-odds of the likeliest merge with another cluster, which was refused. */
+  /** The log-odds of a merge with the most similar other cluster, which was refused. */
   mergeLogOdds: number;
+  /** The fit that its last merge lost. */
+  lastLoss: number;
 }
 
 /** Whether a frame takes part in clustering. What is reported as speech is decided later, with more context. */
@@ -57,7 +59,17 @@ export function createPiece(frames: FrameLog, start: number, end: number): Piece
   sum[PIECE_COUNT] = 1;
   sum[PIECE_NORMS] = norm(sum);
   const onset = logOdds(frames.value(start, ONSET));
-  return { start, end, heardUntil: end, sum, norm: sum[PIECE_NORMS], onset, joiningLoss: 0, label: undefined, labelledFrames: 0 };
+  return {
+    start,
+    end,
+    heardUntil: end,
+    sum,
+    norm: sum[PIECE_NORMS],
+    onset,
+    joiningLoss: 0,
+    label: undefined,
+    labelledFrames: 0,
+  };
 }
 
 /** The mean length of a frame's embedding, in some pieces or clusters. */
@@ -71,8 +83,9 @@ export function typicalNorm(parts: readonly { sum: Float32Array }[]): number {
 }
 
 export function createCluster(pieces: Piece[]): Cluster {
-  if (pieces.length === 1) return { pieces, sum: pieces[0].sum, mergeLogOdds: -Infinity };
+  const lastLoss = pieces[0].joiningLoss;
+  if (pieces.length === 1) return { pieces, sum: pieces[0].sum, mergeLogOdds: -Infinity, lastLoss };
   const sum = new Float32Array(SUM_SIZE);
   for (const piece of pieces) accumulate(sum, piece.sum);
-  return { pieces, sum, mergeLogOdds: -Infinity };
+  return { pieces, sum, mergeLogOdds: -Infinity, lastLoss };
 }

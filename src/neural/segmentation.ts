@@ -5,10 +5,10 @@ import { createPiece, isVoiced, type Piece } from './piece.js';
 import { SETTINGS } from './settings.js';
 
 /** The onset cue rises a little before a voice comes in, and peaks in the voice's first frame. */
-function isOnset(frames: FrameLog, index: number): boolean {
+function isOnset(frames: FrameLog, index: number, end: number): boolean {
   const onset = frames.value(index, ONSET);
   if (onset < SETTINGS.pieceOnset || onset < frames.value(index - 1, ONSET)) return false;
-  return index + 1 === frames.length || onset > frames.value(index + 1, ONSET);
+  return index + 1 === end || onset > frames.value(index + 1, ONSET);
 }
 
 /**
@@ -37,7 +37,7 @@ export function splitIntoPieces(
       const isCut =
         index - last > SETTINGS.piecePause ||
         index - first >= SETTINGS.pieceMax ||
-        (index - first > 1 && isOnset(frames, index)) ||
+        (index - first > 1 && isOnset(frames, index, end)) ||
         path?.changesAt(last, index);
       if (isCut) close();
     }

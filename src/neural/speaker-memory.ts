@@ -1,5 +1,5 @@
 import { mergeLoss } from './agglomeration.js';
-import { accumulate, cosine, dot, norm, WEIGHT } from './frame.js';
+import { accumulate, dot, norm, WEIGHT } from './frame.js';
 import { type Cluster, createCluster, type Piece } from './piece.js';
 import { SETTINGS } from './settings.js';
 
@@ -12,7 +12,8 @@ const MAX_PIECE_WEIGHT = 400;
 /** When a speaker must be forgotten, each unit of weight counts as this many frames of recency. */
 const FRAMES_PER_WEIGHT = 100;
 
-const lastHeard = ({ pieces }: Cluster): number => pieces.reduce((latest, { heardUntil }) => Math.max(latest, heardUntil), 0);
+const lastHeard = ({ pieces }: Cluster): number =>
+  pieces.reduce((latest, { heardUntil }) => Math.max(latest, heardUntil), 0);
 
 function joiningLoss(a: Piece, b: Piece): number {
   return mergeLoss(a.norm ** 2, b.norm ** 2, dot(a.sum, b.sum));
@@ -55,6 +56,18 @@ function condense(pieces: readonly Piece[], most: number): Piece[] {
   return kept;
 }
 
+/** The speakers who may be heard in some pieces: the first few of the list, and the one most similar to each piece. */
+export function likelySpeakers(speakers: readonly Cluster[], piecesOf: () => readonly Piece[]): Cluster[] {
+  if (speakers.length <= DETAILED_SPEAKERS) return [...speakers];
+  const likely = new Set(speakers.slice(0, DETAILED_SPEAKERS));
+  const norms = speakers.map(({ sum }) => norm(sum));
+  for (const { sum } of piecesOf()) {
+    const fits = speakers.map((speaker, index) => dot(sum, speaker.sum) / norms[index]);
+    likely.add(speakers[fits.reduce((best, fit, index) => (fit > fits[best] ? index : best), 0)]);
+  }
+  return [...likely];
+}
+
 /** What is remembered of the speech whose frames are gone: a few pieces for each speaker, to be clustered again. */
 export class SpeakerMemory {
   speakers: Cluster[] = [];
@@ -64,19 +77,14 @@ export class SpeakerMemory {
 
   /** Divides the speakers into those who may be heard in `pieces`, and the others. This bounds the work of clustering. */
   recall(pieces: readonly Piece[]): { recalled: Cluster[]; dormant: Cluster[] } {
-    const { speakers } = this;
-    const recalled = new Set(speakers.slice(0, DETAILED_SPEAKERS));
-    for (const { sum } of speakers.length > recalled.size ? pieces : []) {
-      const similarities = speakers.map((speaker) => cosine(sum, speaker.sum));
-      recalled.add(speakers[similarities.indexOf(Math.max(...similarities))]);
-    }
-    return { recalled: [...recalled], dormant: speakers.filter((speaker) => !recalled.has(speaker)) };
+    const recalled = likelySpeakers(this.speakers, () => pieces);
+    return { recalled, dormant: this.speakers.filter((speaker) => !recalled.includes(speaker)) };
   }
 
   /** Keeps these speakers, in place of all before. */
   store(speakers: readonly Cluster[]): void {
     const worth = (speaker: Cluster): number => lastHeard(speaker) + FRAMES_PER_WEIGHT * speaker.sum[WEIGHT];
-    const kept = speakers.length > this.capacity ? speakers.toSorted((a, b) => worth(b) - worth(a)) : speakers;
+    const kept = speakers.length > this.capacity ? [...speakers].sort((a, b) => worth(b) - worth(a)) : speakers;
     this.speakers = kept
       .slice(0, this.capacity)
       .sort((a, b) => lastHeard(b) - lastHeard(a))

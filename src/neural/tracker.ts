@@ -1,42 +1,26 @@
 import { align, type Path } from './alignment.js';
-import { clusterPieces } from './clustering.js';
+import { type ClusteringRules, clusterPieces } from './clustering.js';
 import type { FrameLog } from './frame-log.js';
-import type { MergeEvidence } from './merge-evidence.js';
 import { type Cluster, createCluster, type Piece } from './piece.js';
 import { splitIntoPieces } from './segmentation.js';
-import { SpeakerMemory } from './speaker-memory.js';
-
-export interface TrackerOptions {
-  readonly judge: (evidence: MergeEvidence) => number;
-  readonly threshold: (evidence: MergeEvidence) => number;
-  /** Multiplies the cost of a change. */
-  readonly costScale: number;
-  readonly minSpeakers: number;
-  readonly maxSpeakers: number;
-  /** The most speakers to remember. */
-  readonly capacity: number;
-}
-
-/** The most clusters that a path can tell apart. */
-const MAX_PATH_CLUSTERS = 255;
+import type { SpeakerMemory } from './speaker-memory.js';
 
 /** The decoder's current view of who spoke when: a window of frames that it still revises, and a memory of the rest. */
 export class SpeakerTracker {
   /** The first frame of the window. */
   start = 0;
   /** The window's speech, in order. */
-  pieces: Piece[] = [];
-  /** The best sequence of speakers through the window, once anybody has spoken. */
-  path?: Path;
-  readonly memory: SpeakerMemory;
+  pieces: readonly Piece[] = [];
+  private path?: Path;
+  /** The speakers who took part in the last clustering, and the others. */
   private active: Cluster[] = [];
-  private dormant: Cluster[] = [];
+  private dormant: Cluster[];
 
   constructor(
     private readonly frames: FrameLog,
-    private readonly options: TrackerOptions,
+    private readonly memory: SpeakerMemory,
   ) {
-    this.memory = new SpeakerMemory(options.capacity);
+    this.dormant = memory.speakers;
   }
 
   /** Every speaker, with their pieces in the window and in the memory. */
@@ -44,23 +28,23 @@ export class SpeakerTracker {
     return [...this.active, ...this.dormant];
   }
 
-  /** Splits the window, up to frame `end`, into pieces. */
+  /** Moves the window's end to frame `end`, and splits its speech into pieces. */
   segment(end: number): readonly Piece[] {
     return (this.pieces = splitIntoPieces(this.frames, this.start, end, this.path, this.pieces));
   }
 
-  /** Clusters the window's pieces together with the remembered ones, and aligns the window, up to `end`, to the result. */
-  revise(end: number): void {
-    const { frames, pieces } = this;
-    const { judge, threshold, costScale, minSpeakers, maxSpeakers } = this.options;
-    const { recalled, dormant } = this.memory.recall(pieces);
+  /** Clusters the window's pieces afresh, together with the remembered ones. */
+  cluster(rules: ClusteringRules): void {
+    const { recalled, dormant } = this.memory.recall(this.pieces);
+    const remembered = recalled.flatMap(({ pieces }) => pieces);
+    const [fewest, most] = [rules.fewest - dormant.length, rules.most - dormant.length];
+    this.active = clusterPieces(remembered, this.pieces, { ...rules, fewest, most });
     this.dormant = dormant;
-    this.active = clusterPieces(recalled.flatMap((speaker) => speaker.pieces), pieces, {
-      judge, threshold,
-      fewest: minSpeakers - dormant.length,
-      most: Math.min(MAX_PATH_CLUSTERS, maxSpeakers - dormant.length),
-    });
-    this.path = this.active.length > 0 ? align(frames, this.start, end, this.active, costScale) : undefined;
+  }
+
+  /** The best sequence of speakers through the window, up to frame `end`. The next pieces are cut where it changes. */
+  align(end: number): Path {
+    return (this.path = align(this.frames, this.start, end, this.active));
   }
 
   /** Moves the pieces that end by frame `until` from the window to the memory. */
@@ -69,7 +53,7 @@ export class SpeakerTracker {
     this.start = Math.max(this.start, Math.min(until, staying[0]?.start ?? until));
     if (staying.length === this.pieces.length) return;
     this.pieces = staying;
-    const past = this.active.map(({ pieces }) => pieces.filter((piece) => !staying.includes(piece)));
+    const past = this.active.map(({ pieces }) => pieces.filter(({ heardUntil }) => heardUntil <= until));
     this.memory.store([...past.filter(({ length }) => length > 0).map(createCluster), ...this.dormant]);
   }
 }

@@ -1,4 +1,5 @@
-import { createVoiceProfile, saveVoiceProfile } from '../../neural/voice-profile.js';
+import { saveVoiceProfile } from '../../neural/profile-format.js';
+import { createVoiceProfile } from '../../neural/voice-profile.js';
 import { stem } from '../../node/folders.js';
 import { joinChunks } from '../../signal/samples.js';
 import { openNamed } from '../inputs.js';

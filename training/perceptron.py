@@ -1,0 +1,41 @@
+"""The small dense networks that follow the encoder, and how one is fitted to rows of inputs and answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from export import export_perceptron
+from loop import Losses, train
+
+BATCH = 1024
+
+
+@dataclass
+class Perceptron:
+    name: str
+    widths: list[int]
+    answers: int  # the values of a row that follow its inputs
+    losses: Callable[[Tensor, Tensor], Losses]
+
+    def __post_init__(self) -> None:
+        parts = [part for sizes in zip(self.widths, self.widths[1:]) for part in (nn.Linear(*sizes), nn.ReLU())]
+        self.network = nn.Sequential(*parts[:-1])
+        self.layers = [part for part in parts if isinstance(part, nn.Linear)]
+
+    def read(self, path: Path) -> Tensor:
+        return torch.from_numpy(np.fromfile(path, np.float32)).view(-1, self.widths[0] + self.answers)
+
+    def fit(self, rows: Tensor, steps: int, checkpoint: Path) -> None:
+        """Trains on from the present weights, and exports the result."""
+
+        def losses_of(rng: np.random.Generator) -> Losses:
+            batch = rows[torch.from_numpy(rng.integers(len(rows), size=BATCH))]
+            return self.losses(self.network(batch[:, : self.widths[0]]), batch[:, self.widths[0] :])
+
+        train(self.network, [layer.weight for layer in self.layers[:-1]], losses_of, steps, 5e-3, 0.1, checkpoint)
+        export_perceptron(self.name, self.layers)
+        self.examples = rows[:: len(rows) // 6, : self.widths[0]].clone()
