@@ -1,12 +1,13 @@
-import { accumulate, dot } from './frame.js';
+import { tableOf } from './embedding-table.js';
+import { accumulate } from './frame.js';
 import { type Cluster, createCluster, type Piece, typicalNorm } from './piece.js';
 
 /**
- * How much fit two sums of embeddings lose if one direction must describe both, `|a| + |b| − |a + b|`, from their dot
- * products. This is Ward's criterion, for directions.
+ * How much fit two sums of embeddings lose if one direction must describe both, `|a| + |b| − |a + b|`, from their lengths
+ * and their dot product. This is Ward's criterion, for directions.
  */
-export function mergeLoss(aa: number, bb: number, ab: number): number {
-  return Math.sqrt(aa) + Math.sqrt(bb) - Math.sqrt(Math.abs(aa + bb + 2 * ab));
+export function mergeLoss(a: number, b: number, ab: number): number {
+  return a + b - Math.sqrt(Math.abs(a * a + b * b + 2 * ab));
 }
 
 /** Three square tables. Clustering is never interrupted, so all streams share them. */
@@ -43,10 +44,12 @@ export class Agglomeration {
     this.owners = this.left.slice();
     this.clusters = pieces.map((piece) => createCluster([piece]));
     this.norms = pieces.map(({ norm }) => norm);
+    const table = tableOf(pieces);
     for (let i = 0; i < size; i++) {
+      const products = table.dotEarlierRows(i);
       this.dots[i * size + i] = this.norms[i] ** 2;
       this.losses[i * size + i] = Infinity;
-      for (let j = 0; j < i; j++) this.setPair(i, j, dot(pieces[i].sum, pieces[j].sum));
+      for (let j = 0; j < i; j++) this.setPair(i, j, products[j]);
     }
     this.pieceDots.set(this.dots);
     this.partners = this.left.map((index) => this.findPartner(index));
@@ -68,8 +71,7 @@ export class Agglomeration {
   }
 
   loss(i: number, j: number): number {
-    const { norms } = this;
-    return mergeLoss(norms[i] * norms[i], norms[j] * norms[j], this.dots[i * this.size + j]) / this.unit;
+    return mergeLoss(this.norms[i], this.norms[j], this.dots[i * this.size + j]) / this.unit;
   }
 
   cosine(i: number, j: number): number {

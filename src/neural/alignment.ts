@@ -59,18 +59,21 @@ export function align(frames: FrameLog, start: number, end: number, clusters: re
   const count = clusters.length;
   const unit = typicalNorm(clusters);
   const scales = clusters.map(({ sum }) => 1 / (norm(sum) * unit));
-  const similarities = new Float32Array((end - start) * count);
+  const similarities = frames.dots(start, end, clusters);
   const cameFrom = new Uint16Array((end - start) * count);
   const scores = clusters.map(() => 0.0);
   const voiced: number[] = [];
   let leader = 0;
   for (let index = start; index < end; index++) {
-    if (!isVoiced(frames, index)) continue;
+    if (!isVoiced(frames, index)) {
+      for (let at = (index - start) * count; at < (index + 1 - start) * count; at++) similarities[at] = 0;
+      continue;
+    }
     const pause = index - (voiced.length ? voiced[voiced.length - 1] : start) - 1;
     const afterChange = scores[leader] - changeCost(frames, index, Math.max(0, pause));
     const before = leader;
     for (let cluster = 0, at = (index - start) * count; cluster < count; cluster++, at++) {
-      similarities[at] = frames.dot(index, clusters[cluster].sum) * scales[cluster];
+      similarities[at] *= scales[cluster];
       cameFrom[at] = afterChange > scores[cluster] ? before : cluster;
       scores[cluster] = Math.max(afterChange, scores[cluster]) + similarities[at];
       if (cluster === 0 || scores[cluster] > scores[leader]) leader = cluster;

@@ -5,7 +5,7 @@ import type { Cluster, Piece } from './piece.js';
 import { SETTINGS } from './settings.js';
 
 /** Clusters with a lower cosine, if both are well heard, are two people without asking. */
-const PLAINLY_DIFFERENT = { cosine: 0.3, loss: 20 };
+const PLAINLY_DIFFERENT = { cosine: 0.65, loss: 40 };
 
 export interface ClusteringRules {
   readonly decisions: Pick<Decisions, 'merge'>;

@@ -56,7 +56,7 @@ export class Decoder {
   ) {
     const { lag, maxSpeakers, resumed } = options;
     this.isLive = lag < Infinity;
-    this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round(lag / SETTINGS.hopsPerLag))) : BLOCK;
+    this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round((lag - SETTINGS.hopsPerLag) / 2.5))) : BLOCK;
     const capacity = this.isLive ? MAX_SPEAKERS : Infinity;
     const memory = new SpeakerMemory(capacity);
     memory.store(resumed.map(({ piece }, label) => createCluster([{ ...piece, label }])));

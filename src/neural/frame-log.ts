@@ -1,3 +1,4 @@
+import { tableOf } from './embedding-table.js';
 import { EMBEDDING_SIZE, FRAME_SIZE, WEIGHT } from './frame.js';
 
 const PAGE_BITS = 4;
@@ -55,16 +56,18 @@ export class FrameLog {
     return this.float(index, NORM);
   }
 
-  /** The dot product of a frame's embedding with that of `sum`. */
-  dot(index: number, sum: Float32Array): number {
-    const { bytes } = this.pageOf(index);
-    let even = 0;
-    let odd = 0;
-    for (let i = 0, at = (index % PAGE_FRAMES) * ROW_BYTES; i < EMBEDDING_SIZE; i += 4, at += 4) {
-      even += bytes[at] * sum[i] + bytes[at + 2] * sum[i + 2];
-      odd += bytes[at + 1] * sum[i + 1] + bytes[at + 3] * sum[i + 3];
+  /** For each frame from `start` to `end`, the dot products of its embedding with those of some sums. */
+  dots(start: number, end: number, parts: readonly { sum: Float32Array }[]): Float32Array {
+    const table = tableOf(parts);
+    const out = new Float32Array((end - start) * parts.length);
+    for (let index = start, at = 0; index < end; index++) {
+      const row = index % PAGE_FRAMES;
+      if (index === start || row === 0) table.setPage(this.pageOf(index).bytes);
+      const products = table.dotBytes(row * ROW_BYTES);
+      const unit = this.float(index, UNIT);
+      for (let i = 0; i < parts.length; i++) out[at++] = unit * products[i];
     }
-    return (even + odd) * this.float(index, UNIT);
+    return out;
   }
 
   addTo(index: number, sum: Float32Array): void {

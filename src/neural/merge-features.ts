@@ -18,7 +18,7 @@ export const MERGE_FEATURES: FeatureTable<MergeEvidence> = {
   loss: ({ loss }) => amount(loss, 60),
   smallerLoss: ({ smallerLoss, loss }) => lossRatio(smallerLoss, loss),
   largerLoss: ({ largerLoss, loss }) => lossRatio(largerLoss, loss),
-  separation: ({ separation }) => Math.log(separation + 0.1) / 2 - 1,
+  separation: ({ separation }) => Math.log(Math.min(separation, 40) + 0.1) / 2 - 1,
 
   smallerWeight: ({ smaller }) => amount(smaller.sum[WEIGHT], 400),
   largerWeight: ({ larger }) => amount(larger.sum[WEIGHT], 600),

@@ -1,5 +1,6 @@
 import { decodeBase64 } from '../base64.js';
-import { createKernel, type Kernel } from './layers.generated.js';
+import { getArena } from './arena.js';
+import type { Kernel } from './layers.generated.js';
 
 /** One layer. Each step of its input holds `bands` rows of `channels` values. */
 export interface Layer {
@@ -28,22 +29,6 @@ interface Steps {
   readonly entry: number;
 }
 
-/** Room for the weights and scratch space of all the shipped networks. */
-const ARENA_BYTES = 2 << 20;
-
-/** All networks share one memory, since each WebAssembly memory reserves gigabytes of address space. */
-interface Arena {
-  readonly kernel: Kernel;
-  readonly allocate: (bytes: number) => number;
-}
-
-let arena: Arena | undefined;
-
-function createArena(): Arena {
-  let top = 0;
-  return { kernel: createKernel(ARENA_BYTES), allocate: (bytes) => (top = Math.ceil(top / 64) * 64 + bytes) - bytes };
-}
-
 /** Runs layers on SIMD kernels. It holds weights and scratch space only, so all streams share one. */
 export class Network {
   /** For each step of a run, where to put its input, and where to find its output. */
@@ -63,7 +48,7 @@ export class Network {
     weights: string,
   ) {
     const stored = decodeBase64(weights);
-    const { kernel, allocate } = (arena ??= createArena());
+    const { kernel, allocate } = getArena();
     this.kernel = kernel;
     const allocateSteps = (values: number, padding: number, taps: number): Steps => {
       const stepBytes = 4 * (values + 2 * padding);

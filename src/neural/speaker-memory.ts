@@ -16,7 +16,7 @@ const lastHeard = ({ pieces }: Cluster): number =>
   pieces.reduce((latest, { heardUntil }) => Math.max(latest, heardUntil), 0);
 
 function joiningLoss(a: Piece, b: Piece): number {
-  return mergeLoss(a.norm ** 2, b.norm ** 2, dot(a.sum, b.sum));
+  return mergeLoss(a.norm, b.norm, dot(a.sum, b.sum));
 }
 
 function join(a: Piece, b: Piece): Piece {
@@ -58,8 +58,8 @@ function condense(pieces: readonly Piece[], most: number): Piece[] {
 
 /** The speakers who may be heard in some pieces: the first few of the list, and the one most similar to each piece. */
 export function likelySpeakers(speakers: readonly Cluster[], piecesOf: () => readonly Piece[]): Cluster[] {
-  if (speakers.length <= DETAILED_SPEAKERS) return [...speakers];
-  const likely = new Set(speakers.slice(0, DETAILED_SPEAKERS));
+  if (speakers.length <= SETTINGS.recall) return [...speakers];
+  const likely = new Set(speakers.slice(0, SETTINGS.recall));
   const norms = speakers.map(({ sum }) => norm(sum));
   for (const { sum } of piecesOf()) {
     const fits = speakers.map((speaker, index) => dot(sum, speaker.sum) / norms[index]);
