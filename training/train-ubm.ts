@@ -40,6 +40,6 @@ const { lsp, mfcc } = await trainBackgroundModels([...files].map(read), {
 const data = saveBackgroundModels({ lsp: rounded(lsp), mfcc: rounded(mfcc) }).trim();
 const header = [
   '// A background-model file, made by `npm run train:ubm`. Do not edit.',
-  '// Contains information from CREMA-D, which is available under the ODbL 1.0. docs/method-a.md credits all the data.',
+  '// Contains information from CREMA-D, which is available under the ODbL 1.0. docs/model-card.md credits all the data.',
 ];
 writeFileSync(OUTPUT, `${header.join('\n')}\nexport const SHIPPED_MODELS: string = '${data}';\n`);

@@ -55,7 +55,6 @@ function modelCases(samples: Float32Array): Cases {
   };
   const split = (set: signal.Frames): models.ConfidenceSplit =>
     models.splitByConfidence(set, models.logLikelihoods(mixture, set));
-  const mean = (set: signal.Frames): signal.Vector => models.GaussianStatistics.of(set).mean;
   return {
     'Gaussian statistics': () => models.GaussianStatistics.of(frames),
     'K-means, 8 clusters': () => models.kMeans(frames, { clusters: 8 }),
@@ -69,7 +68,7 @@ function modelCases(samples: Float32Array): Cases {
     D1: overWindows((a, b) => distances.d1Distance(split(a), split(b))),
     D2: overWindows((a, b) => distances.d2Distance(split(a), split(b))),
     D3: overWindows((a, b) => distances.d3Distance(split(a), split(b))),
-    Euclidean: overWindows((a, b) => distances.euclideanDistance(mean(a), mean(b))),
+    Euclidean: overWindows(distances.euclideanDistance),
     Mahalanobis: overWindows(distances.mahalanobisDistance),
     'Fisher-weighted': overWindows(distances.fisherWeightedDistance),
     BIC: overWindows(distances.deltaBic),

@@ -1,30 +1,48 @@
-import { checkInteger, checkNumber, describeValue } from '../checks.js';
+import { checkInteger, checkNumber } from '../checks.js';
+import { checkFunction } from '../signal/check-function.js';
 import { checkLength, type Vector } from '../signal/vector.js';
+import type { SensitivityOptions } from './sensitivity.js';
 
-/** A run of speech frames in a scanner's memory. It is reused, so it is only good during the call that gets it. */
+/**
+ * A run of speech frames in a scanner's memory. The object is reused, so it is valid only during the call that gets it.
+ */
 export class FrameWindow {
   /** The number of its first frame. Speech frames are numbered from 0, and pauses are left out. */
   start = 0;
-  /** The number after its last frame. */
+  /** The number after that of its last frame. */
   end = 0;
 
+  /**
+   * Scanners make their own windows.
+   * @param values The scanner's ring buffer.
+   * @param dimension The number of values in a frame.
+   */
   constructor(
-    /** The scanner's memory. With {@link offset}, it gives the frames without an allocation. */
+    /** The scanner's ring buffer. With {@link offset}, it gives the frames without copying them. */
     readonly values: Float32Array,
+    /** The number of values in a frame. */
     readonly dimension: number,
   ) {}
 
-  /** Frames in the window. */
+  /** The number of frames in the window. */
   get count(): number {
     return this.end - this.start;
   }
 
-  /** Where frame number `index` begins in {@link values}. */
+  /**
+   * Returns the index in {@link values} at which a frame begins.
+   * @param index The number of the frame, from {@link start} up to {@link end}.
+   */
   offset(index: number): number {
     return (index * this.dimension) % this.values.length;
   }
 
-  /** Copies of the frames, or of their columns from `from` up to `to`. */
+  /**
+   * Copies the frames, or some of their columns.
+   * @param from The first column.
+   * @param to The column after the last.
+   * @returns An array of shape `[count][to − from]`.
+   */
   frames(from = 0, to: number = this.dimension): Float32Array[] {
     return Array.from({ length: this.count }, (_, i) => {
       const offset = this.offset(this.start + i);
@@ -33,20 +51,22 @@ export class FrameWindow {
   }
 }
 
-/** How unlike the speech before a point is to the speech after it: 0 or more. */
+/**
+ * Measures how unlike the speech before a point is to the speech after it.
+ * @param before The earlier window.
+ * @param after The later window.
+ * @returns A finite number of 0 or more.
+ */
 export type WindowDistance = (before: FrameWindow, after: FrameWindow) => number;
 
-/** What both scanners need. */
-export interface ScannerOptions {
+/** The options that {@link TurnScanner} and {@link WindowScanner} share. */
+export interface ScannerOptions extends SensitivityOptions {
   /** Seconds from one frame to the next. */
   frameSeconds: number;
-  /** Values in a frame. */
+  /** The number of values in a frame's features. They are stored as 32-bit floats. */
   dimension: number;
+  /** The distance between two windows. */
   distance: WindowDistance;
-  /** From 0 to 1, default 0.5: higher lowers the threshold. */
-  sensitivity?: number;
-  /** What a sensitivity of 0 multiplies the threshold by, and one of 1 divides it by. Default 2. */
-  sensitivityRange?: number;
 }
 
 export const SCANNER_OPTIONS = ['frameSeconds', 'dimension', 'distance', 'sensitivity', 'sensitivityRange'];
@@ -61,9 +81,7 @@ export class SpeechMemory {
   private readonly distance: WindowDistance;
 
   constructor({ dimension, distance }: ScannerOptions, capacity: number) {
-    if (typeof distance !== 'function') {
-      throw new TypeError(`distance must be a function, got ${describeValue(distance)}`);
-    }
+    checkFunction('distance', distance);
     const values = new Float32Array(capacity * checkInteger('dimension', dimension, 1, 1024));
     this.clocks = new Float64Array(capacity);
     this.before = new FrameWindow(values, dimension);

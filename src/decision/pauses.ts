@@ -1,30 +1,45 @@
 import { checkNumber, checkOptions } from '../checks.js';
 
-/** Durations are in seconds. */
+/** How a stream is cut at its pauses. Durations are in seconds. */
 export interface PauseOptions {
-  /** From one frame to the next. */
+  /** The time from one frame to the next. */
   frameSeconds: number;
-  /** A quiet stretch this long is a pause. Default 0.2. */
+  /** A quiet stretch of this length is a pause. The default is 0.2. */
   minPause?: number;
-  /** Less sound than this between two pauses is a click, and part of the pause. Default 0.1. */
+  /** Less sound than this between two pauses is a click, and counts as part of the pause. The default is 0.1. */
   minSound?: number;
-  /** A shorter segment is merged with the neighbour across the shorter of its two pauses. Default 1. */
+  /** A shorter segment is merged with the neighbour across the shorter of its two pauses. The default is 1. */
   minSegment?: number;
-  /** Nothing is merged across a longer pause. Default `Infinity`. */
+  /**
+   * Nothing is merged across a longer pause. The default is `Infinity`, with which a segment is delivered only when
+   * more sound follows, so set it for a live stream.
+   */
   maxPause?: number;
-  /** A segment is cut at this length if no pause comes; a short remainder still joins it. Default `Infinity`. */
+  /**
+   * A segment is cut at this length if no pause comes, though a short remainder still joins it. The default is
+   * `Infinity`.
+   */
   maxSegment?: number;
 }
 
+export const PAUSE_OPTIONS = ['frameSeconds', 'minPause', 'minSound', 'minSegment', 'maxPause', 'maxSegment'];
+
 /** Sums up frames in fixed memory, as `GaussianStatistics` does. */
 export interface Summary {
+  /**
+   * Adds the frames of another summary to this one.
+   * @param other The summary to add.
+   */
   merge(other: this): unknown;
+  /** Forgets every frame. */
   clear(): unknown;
 }
 
-/** Sound between two pauses, in seconds from the first frame. */
+/** A stretch of sound between two pauses. */
 export interface SoundSegment {
+  /** Seconds from the first frame of the stream to its start. */
   start: number;
+  /** Seconds from the first frame of the stream to its end. */
   end: number;
 }
 
@@ -54,8 +69,22 @@ class Span<S extends Summary> {
 }
 
 /**
- * Cuts a stream of frames at its pauses, and merges segments that are too short. It keeps summaries in place of frames,
- * so its memory is fixed however long a segment lasts.
+ * Cuts a stream of frames at its pauses, and merges segments that are too short, as Kwon and Narayanan do. It keeps
+ * summaries in place of frames, so its memory is fixed however long a segment lasts.
+ * @example
+ * ```ts
+ * import { PauseSegmenter } from 'speaker-change/decision';
+ * import { GaussianStatistics } from 'speaker-change/models';
+ *
+ * const segmenter = new PauseSegmenter(
+ *   { frameSeconds: 1, minPause: 1, minSegment: 2 },
+ *   () => new GaussianStatistics(1),
+ *   ({ start, end }, summary) => console.log(start, end, summary.mean[0]),
+ * );
+ * for (const level of [0, 4, 6, 0]) segmenter.push(level > 0)?.add([level]);
+ * segmenter.end();
+ * // Prints 1 3 5
+ * ```
  */
 export class PauseSegmenter<S extends Summary> {
   private readonly frameSeconds: number;
@@ -71,10 +100,14 @@ export class PauseSegmenter<S extends Summary> {
   private soundFrames = 0;
   private frames = 0;
 
-  /** @param onSegment Gets each finished segment. The summary is reused: copy what you keep. */
+  /**
+   * @param options The durations that define pauses and segments.
+   * @param createSummary Makes an empty summary.
+   * @param onSegment Receives each finished segment with its summary. The summary is reused, so copy what you keep.
+   */
   constructor(options: PauseOptions, createSummary: () => S, onSegment: (segment: SoundSegment, summary: S) => void) {
     const defaults = { minPause: 0.2, minSound: 0.1, minSegment: 1, maxPause: Infinity, maxSegment: Infinity };
-    checkOptions('PauseSegmenter', options, ['frameSeconds', ...Object.keys(defaults)]);
+    checkOptions('PauseSegmenter', options, PAUSE_OPTIONS);
     this.frameSeconds = checkNumber('frameSeconds', options.frameSeconds, 0.001, 1);
     const frames = (name: keyof typeof defaults, min: number, max: number): number =>
       Math.max(1, Math.round(checkNumber(name, options[name] ?? defaults[name], min, max) / this.frameSeconds));
@@ -92,7 +125,7 @@ export class PauseSegmenter<S extends Summary> {
     this.lull = createSummary();
   }
 
-  /** No later segment will start before this time. */
+  /** No later segment will start before this time, in seconds. */
   get settledUntil(): number {
     const { held, short, open } = this;
     return this.frameSeconds * (held.end ? held.start : short.end ? short.start : open.end ? open.start : this.frames);
@@ -100,6 +133,7 @@ export class PauseSegmenter<S extends Summary> {
 
   /**
    * Takes the next frame.
+   * @param isSound Whether it stands out of the background, as a {@link SpeechGate} tells.
    * @returns The summary to which the caller adds that frame, or `undefined` if it lies in a pause.
    */
   push(isSound: boolean): S | undefined {
@@ -113,7 +147,7 @@ export class PauseSegmenter<S extends Summary> {
     return undefined;
   }
 
-  /** Delivers what is left. */
+  /** Delivers the segments that are left at the end of the stream. */
   end(): void {
     this.close();
     this.flush();
@@ -167,7 +201,20 @@ export class PauseSegmenter<S extends Summary> {
   }
 }
 
-/** The segments of a whole recording, given whether each frame is sound, as a `SpeechGate` tells. */
+/**
+ * Cuts a whole recording at its pauses, as {@link PauseSegmenter} does.
+ * @param isSound For each frame, whether it stands out of the background.
+ * @param options The durations that define pauses and segments.
+ * @returns The segments in order, with times in seconds.
+ * @example
+ * ```ts
+ * import { segmentAtPauses } from 'speaker-change/decision';
+ *
+ * const isSound = [...'.###..##'].map((mark) => mark === '#');
+ * const segments = segmentAtPauses(isSound, { frameSeconds: 0.5 });
+ * console.log(segments.map(({ start, end }) => `${start}-${end}`).join(' ')); // 0.5-2 3-4
+ * ```
+ */
 export function segmentAtPauses(isSound: Iterable<boolean>, options: PauseOptions): SoundSegment[] {
   const segments: SoundSegment[] = [];
   const nothing: Summary = { merge: () => undefined, clear: () => undefined };

@@ -1,13 +1,14 @@
 import { checkNumber, checkOptions } from '../checks.js';
 
+/** Options of {@link SpeechGate}. */
 export interface SpeechGateOptions {
   /** Seconds from one frame to the next. */
   frameSeconds: number;
-  /** Decibels by which a frame must pass the noise floor. Default 6. */
+  /** Decibels by which a frame must exceed the noise floor. The default is 6. */
   marginDb?: number;
-  /** Decibels by which a frame may lie under the recent peak. Default 35. */
+  /** Decibels by which a frame may lie under the recent peak. The default is 35. */
   rangeDb?: number;
-  /** The noise floor is the lowest level of about this many seconds. Default 4. */
+  /** The noise floor is the lowest level of about this many seconds. The default is 4. */
   floorSeconds?: number;
 }
 
@@ -19,9 +20,16 @@ const FLOOR_BLOCKS = 8;
 const PEAK_DECAY_DB_PER_SECOND = 6;
 
 /**
- * Tells sound from pause, frame by frame and with no delay. The pause level follows the noise floor and the recent peak,
- * so the recording's gain does not matter, and steady sound such as hum or hiss is a pause however loud it is.
- * Digital silence is a pause that leaves the floor where it was.
+ * An energy-based voice activity detector, which decides frame by frame and without delay. Its threshold follows the
+ * noise floor and the recent peak, so the recording's gain does not matter, and steady sound such as hum or hiss is a
+ * pause however loud it is. Digital silence is a pause that leaves the noise floor where it was.
+ * @example
+ * ```ts
+ * import { SpeechGate } from 'speaker-change/decision';
+ *
+ * const gate = new SpeechGate({ frameSeconds: 0.02 });
+ * console.log(...[1e-6, 1e-6, 1e-6, 1e-2].map((energy) => gate.push(energy))); // false false false true
+ * ```
  */
 export class SpeechGate {
   private readonly margin: number;
@@ -39,6 +47,7 @@ export class SpeechGate {
   private floor = Infinity;
   private peak = 0;
 
+  /** @param options The frame rate, and the levels. */
   constructor(options: SpeechGateOptions) {
     checkOptions('SpeechGate', options, ['frameSeconds', 'marginDb', 'rangeDb', 'floorSeconds']);
     const frameSeconds = checkNumber('frameSeconds', options.frameSeconds, 0.001, 1);
@@ -50,17 +59,21 @@ export class SpeechGate {
     this.recent = new Float64Array(Math.max(3, Math.round(HOLD_SECONDS / frameSeconds)));
   }
 
-  /** The energy of the background; `Infinity` until some has been heard. */
+  /** The energy of the background, as a mean square. It is `Infinity` until some has been heard. */
   get noiseFloor(): number {
     return this.floor;
   }
 
-  /** The energy that the latest frame had to pass. */
+  /** The energy that the latest frame had to exceed, as a mean square. */
   get pauseLevel(): number {
     return Math.max(this.floor * this.margin, this.peak * this.range);
   }
 
-  /** Takes the next frame's energy (its mean square, not decibels), and says whether it stands out of the pause. */
+  /**
+   * Takes the next frame.
+   * @param energy The mean of its squared samples, not decibels.
+   * @returns Whether it stands out of the background.
+   */
   push(energy: number): boolean {
     if (!(energy >= 0 && energy < Infinity)) throw new RangeError(`energy must be finite and 0 or more, got ${energy}`);
     this.peak = Math.max(energy, this.peak * this.decay, DIGITAL_SILENCE);

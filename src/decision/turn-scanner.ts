@@ -5,16 +5,17 @@ import { SCANNER_OPTIONS, type ScannerOptions, SpeechMemory } from './frame-wind
 import { SegmentWriter } from './segment-writer.js';
 import { Sensitivity } from './sensitivity.js';
 
+/** Options of {@link TurnScanner}. */
 export interface TurnScannerOptions extends ScannerOptions {
   /** The distance above which the speaker has changed. */
   threshold: number;
-  /** The most seconds of the present turn's speech that are compared. Default 10. */
+  /** The most seconds of the present turn's speech that are compared. The default is 10. */
   beforeSeconds?: number;
-  /** The most seconds of new speech that they are compared with, which is what a decision waits for. Default 2. */
+  /** The most seconds of new speech that they are compared with. A decision waits for them. The default is 2. */
   afterSeconds?: number;
-  /** Seconds between the points that are tried while speech goes on without a pause. Default 0.4. */
+  /** Seconds between the points that are tried while speech goes on without a pause. The default is 0.4. */
   stepSeconds?: number;
-  /** People take turns at pauses, so a distance is multiplied by up to this as the pause nears 2 s. Default 1.5. */
+  /** The factor on the distance after a pause of 2 s or more. A shorter pause earns less. The default is 1.5. */
   pauseBoost?: number;
 }
 
@@ -33,8 +34,23 @@ const SECONDS = {
 
 /**
  * Finds changes with any distance, in fixed memory. Wherever speech resumes, and at steps in between, it compares the
- * turn so far with the speech that follows. The best of nearby points over the threshold begins a new turn.
- * It reports the segments, the boosted distances as the curve, and what is settled.
+ * turn so far with the speech that follows. The distance is raised after a pause, since people take turns at pauses. A
+ * point above the threshold begins a new turn, unless one in the next second of speech scores higher. The scanner
+ * reports the segments, the scores, and how far the stream is decided.
+ * @example
+ * ```ts
+ * import type { Reporter } from 'speaker-change/core';
+ * import { TurnScanner } from 'speaker-change/decision';
+ * import { symmetricKl } from 'speaker-change/distances';
+ *
+ * const openScanner = (report: Reporter, frameSeconds: number) =>
+ *   new TurnScanner(report, {
+ *     frameSeconds,
+ *     dimension: 13,
+ *     distance: (before, after) => symmetricKl(before.frames(), after.frames(), { shrinkage: 0.3 }),
+ *     threshold: 12,
+ *   });
+ * ```
  */
 export class TurnScanner {
   private readonly frameSeconds: number;
@@ -50,7 +66,7 @@ export class TurnScanner {
   // The rest are numbers of speech frames.
   /** The first of the sound now, and the first that may yet prove to be a click. */
   private soundStart = 0;
-  private known = 0;
+  private confirmed = 0;
   /** The next to be tried as a change, and the latest that was. */
   private next = 0;
   private tried = 0;
@@ -59,8 +75,12 @@ export class TurnScanner {
   private best = -1;
   private bestValue = 0;
   /** The next to be given to the writer. */
-  private told = 0;
+  private written = 0;
 
+  /**
+   * @param report The reporter that the method's `open` was given.
+   * @param options The distance, and how to decide.
+   */
   constructor(
     private readonly report: Reporter,
     options: TurnScannerOptions,
@@ -83,25 +103,28 @@ export class TurnScanner {
     this.sensitivity = new Sensitivity(options);
     this.threshold = this.sensitivity.scale * checkNumber('threshold', options.threshold, 0, Infinity);
     this.memory = new SpeechMemory(options, this.frames.before + this.frames.after + this.frames.pause + 2);
-    this.writer = new SegmentWriter(report, this.frameSeconds);
+    this.writer = new SegmentWriter(report, { frameSeconds: this.frameSeconds });
   }
 
-  /** Takes the next frame: its features, which are copied, or `undefined` if it is not speech. */
+  /**
+   * Takes the next frame.
+   * @param frame Its features, which are copied, or `undefined` if it is not speech.
+   */
   push(frame: Vector | undefined): void {
     const { memory, frames } = this;
     if (frame) {
       memory.add(frame, this.clock);
-      if (memory.count - this.soundStart >= frames.pause) this.known = memory.count;
+      if (memory.count - this.soundStart >= frames.pause) this.confirmed = memory.count;
     } else if (memory.count > this.soundStart && this.clock - memory.clockOf(memory.count - 1) >= frames.pause) {
-      this.soundStart = memory.count = this.known;
+      this.soundStart = memory.count = this.confirmed;
     }
     this.clock++;
     this.advance();
   }
 
-  /** Reports what is left. */
+  /** Reports what is left at the end of the stream. */
   end(): void {
-    this.memory.count = this.known;
+    this.memory.count = this.confirmed;
     this.clock += this.frames.longPause;
     this.advance();
     this.writer.close();
@@ -121,21 +144,21 @@ export class TurnScanner {
     for (; ; this.next++) {
       const pause = this.pauseBefore(this.next);
       if (this.best >= 0 && (this.next - this.best > frames.peak || pause >= frames.longPause)) this.commit();
-      if (this.next === this.known) break;
+      if (this.next === this.confirmed) break;
       if (pause < frames.pause && this.next - this.tried < frames.step) continue;
       const end = this.endOfSpeechAfter(this.next);
       if (end < 0) break;
       this.tryChange(this.next, end, pause);
     }
-    this.tellUntil(this.best >= 0 ? this.best : this.next);
-    this.writer.settle(this.clockOf(this.told));
+    this.writeUntil(this.best >= 0 ? this.best : this.next);
+    this.writer.settle(this.clockOf(this.written));
   }
 
   /** Where the speech that is compared from this point on ends, or −1 if that is not known yet. */
   private endOfSpeechAfter(point: number): number {
-    const { frames, known } = this;
-    const isPaused = this.pauseBefore(known) >= frames.longPause;
-    if (known - point < frames.after && !isPaused) return -1;
+    const { frames, confirmed } = this;
+    const isPaused = this.pauseBefore(confirmed) >= frames.longPause;
+    if (confirmed - point < frames.after && !isPaused) return -1;
     let end = point + 1;
     while (end - point < frames.after && this.pauseBefore(end) < frames.longPause) end++;
     return end;
@@ -155,13 +178,13 @@ export class TurnScanner {
   }
 
   private commit(): void {
-    this.tellUntil(this.best);
+    this.writeUntil(this.best);
     this.writer.change(this.clockOf(this.best), this.sensitivity.confidence(this.bestValue, this.threshold));
     this.turnStart = this.best;
     this.best = -1;
   }
 
-  private tellUntil(index: number): void {
-    while (this.told < index) this.writer.speech(this.clockOf(this.told++));
+  private writeUntil(index: number): void {
+    while (this.written < index) this.writer.speech(this.clockOf(this.written++));
   }
 }

@@ -6,15 +6,16 @@ import { PeakDetector, type PeakOptions, resolveThresholds, type Threshold } fro
 import { SegmentWriter } from './segment-writer.js';
 import { Sensitivity } from './sensitivity.js';
 
+/** Options of {@link WindowScanner}. */
 export interface WindowScannerOptions extends ScannerOptions, PeakOptions {
   /**
    * `'abutting'`, the default, starts the second window where the first ends. `'overlapping'` starts it one step after
    * the first. Either way, a change is put at the end of the first.
    */
   windows?: 'abutting' | 'overlapping';
-  /** By the clock, pauses included. Default 3. */
+  /** The length of a window in seconds, pauses included. The default is 3. */
   windowSeconds?: number;
-  /** Default 0.5. */
+  /** Seconds from one pair of windows to the next. The default is 0.5. */
   stepSeconds?: number;
 }
 
@@ -26,8 +27,23 @@ function scaled(threshold: Threshold, scale: number): Threshold {
 }
 
 /**
- * Finds changes as Wu et al. do, with any distance and in fixed memory: two windows slide along the clock, and the peaks
- * of their distance are the changes. It reports the segments, the distances as the curve, and what is settled.
+ * Finds changes as Wu et al. do, with any distance and in fixed memory. Two windows slide along the stream, and the
+ * peaks of their distance are the changes. A step is skipped unless a quarter of each window is speech. The scanner
+ * reports the segments, the distances, and how far the stream is decided.
+ * @example
+ * ```ts
+ * import type { Reporter } from 'speaker-change/core';
+ * import { WindowScanner } from 'speaker-change/decision';
+ * import { symmetricKl } from 'speaker-change/distances';
+ *
+ * const openScanner = (report: Reporter, frameSeconds: number) =>
+ *   new WindowScanner(report, {
+ *     frameSeconds,
+ *     dimension: 13,
+ *     distance: (before, after) => symmetricKl(before.frames(), after.frames(), { shrinkage: 0.3 }),
+ *     threshold: { factor: 1.8, history: 20 },
+ *   });
+ * ```
  */
 export class WindowScanner {
   private readonly frameSeconds: number;
@@ -45,8 +61,12 @@ export class WindowScanner {
   /** Whether the step before gave a distance, which may yet prove to be a peak. */
   private isPending = false;
   /** The next speech frame to be given to the writer. */
-  private told = 0;
+  private written = 0;
 
+  /**
+   * @param report The reporter that the method's `open` was given.
+   * @param options The distance, and how to decide.
+   */
   constructor(
     private readonly report: Reporter,
     options: WindowScannerOptions,
@@ -66,23 +86,26 @@ export class WindowScanner {
     this.peaks = new PeakDetector({ threshold: scaled(threshold, scale), rise: scaled(rise, scale) });
     this.counts = new Float64Array(this.length + this.shift + 1);
     this.memory = new SpeechMemory(options, this.length + this.shift + 2 * this.step);
-    this.writer = new SegmentWriter(report, this.frameSeconds);
+    this.writer = new SegmentWriter(report, { frameSeconds: this.frameSeconds });
   }
 
-  /** Takes the next frame: its features, which are copied, or `undefined` if it is not speech. */
+  /**
+   * Takes the next frame.
+   * @param frame Its features, which are copied, or `undefined` if it is not speech.
+   */
   push(frame: Vector | undefined): void {
     if (frame) this.memory.add(frame, this.clock);
     this.counts[++this.clock % this.counts.length] = this.memory.count;
     const joint = this.clock - this.shift;
     if (joint < this.length || (joint - this.length) % this.step !== 0) return;
     this.compareAt(joint);
-    this.tellUntil(joint);
+    this.writeUntil(joint);
     this.writer.settle(joint);
   }
 
-  /** Reports what is left. No change is found where the second window is not whole. */
+  /** Reports what is left at the end of the stream. No change is found where the second window is not whole. */
   end(): void {
-    this.tellUntil(this.clock);
+    this.writeUntil(this.clock);
     this.writer.close();
   }
 
@@ -99,16 +122,17 @@ export class WindowScanner {
     if (!this.isPending) return;
     const value = memory.compare(beforeStart, beforeEnd, afterStart, memory.count);
     const peak = this.peaks.push(value);
-    if (peak && isPending) {
+    // Overlapping windows can peak after the last speech, where no turn begins.
+    if (peak && isPending && this.written < memory.count) {
       this.writer.change(joint - this.step, this.sensitivity.confidence(peak.value, peak.threshold));
     }
     this.report.score(joint * this.frameSeconds, value);
   }
 
-  private tellUntil(clock: number): void {
+  private writeUntil(clock: number): void {
     const { memory } = this;
-    while (this.told < memory.count && memory.clockOf(this.told) < clock) {
-      this.writer.speech(memory.clockOf(this.told++));
+    while (this.written < memory.count && memory.clockOf(this.written) < clock) {
+      this.writer.speech(memory.clockOf(this.written++));
     }
   }
 }

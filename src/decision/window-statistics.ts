@@ -4,19 +4,37 @@ import type { FrameWindow } from './frame-window.js';
 const BLOCK_FRAMES = 16;
 
 /**
- * The Gaussian statistics of one scanner's windows. Successive windows share most of their frames, so it sums those
- * once, in blocks, and merges the blocks. Once warm it allocates nothing.
+ * Computes the Gaussian statistics of one scanner's windows. Successive windows share most of their frames, so it sums
+ * those once, in blocks, and merges the blocks. Make a new one for each stream.
+ * @example
+ * ```ts
+ * import { type WindowDistance, WindowStatistics } from 'speaker-change/decision';
+ * import { symmetricKl } from 'speaker-change/distances';
+ * import { GaussianStatistics } from 'speaker-change/models';
+ *
+ * function openDistance(dimension: number): WindowDistance {
+ *   const statistics = new WindowStatistics(dimension);
+ *   const [first, second] = [new GaussianStatistics(dimension), new GaussianStatistics(dimension)];
+ *   return (before, after) => symmetricKl(statistics.of(before, first), statistics.of(after, second));
+ * }
+ * ```
  */
 export class WindowStatistics {
   private readonly frame: Float64Array;
   /** A ring of blocks, each with the number of its first frame. */
   private readonly blocks: { start: number; statistics: GaussianStatistics }[] = [];
 
+  /** @param dimension The number of values in a frame. */
   constructor(dimension: number) {
     this.frame = new Float64Array(dimension);
   }
 
-  /** Sets `out` to the statistics of the window, and returns it. */
+  /**
+   * Computes the statistics of a window.
+   * @param window A window of the scanner.
+   * @param out Is cleared, and receives the statistics. It must be of the same kind at each call.
+   * @returns `out`.
+   */
   of(window: FrameWindow, out: GaussianStatistics): GaussianStatistics {
     out.clear();
     for (let index = window.start; index < window.end;) {

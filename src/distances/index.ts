@@ -1,5 +1,6 @@
 /**
- * How unlike two sets of frames are.
+ * Measures of how unlike two sets of frames are. Each takes the two sets, then a background model if it needs one, and
+ * then an object of options.
  * @module speaker-change/distances
  */
 export * from './bic.js';
@@ -9,3 +10,4 @@ export * from './divergence.js';
 export * from './euclidean.js';
 export * from './supervector.js';
 export * from './weighted.js';
+export { sigmoid } from '../models/sigmoid.js';

@@ -1,5 +1,5 @@
 import { checkInteger, checkOptions } from '../checks.js';
-import { checkLength, type Vector } from '../signal/vector.js';
+import { checkLength, outputArray, type Vector } from '../signal/vector.js';
 import { createWindow, type WindowShape } from '../signal/window.js';
 import type { FeatureExtractor } from './mfcc.js';
 
@@ -8,11 +8,22 @@ export const MAX_LPC_ORDER = 32;
 /** White noise 100 dB down keeps the filter stable on a pure tone, which is otherwise predicted perfectly. */
 const NOISE_SHARE = 1e-10;
 
-/** `Σ x[n] · x[n − lag]` for each lag from 0 to `maxLag`. */
+/**
+ * Computes `Σ x[n] · x[n − lag]` over a frame, without normalising it.
+ * @param frame The samples.
+ * @param maxLag The highest lag, in samples.
+ * @param out Receives the result, so that nothing is allocated.
+ * @returns `maxLag + 1` values, from lag 0 on.
+ * @example
+ * ```ts
+ * import { autocorrelation } from 'speaker-change/features';
+ *
+ * console.log(...autocorrelation([1, 2, 3], 2)); // 14 8 3
+ * ```
+ */
 export function autocorrelation(frame: Vector, maxLag: number, out?: Float64Array): Float64Array {
   const lags = checkInteger('maxLag', maxLag, 0, 2 ** 20) + 1;
-  const sums = out ?? new Float64Array(lags);
-  checkLength('out', sums, lags);
+  const sums = outputArray(out, lags);
   // Four lags at a time, since they share their samples and a single running sum would wait on itself.
   for (let lag = 0; lag < lags; lag += 4) {
     let sum0 = 0,
@@ -38,43 +49,61 @@ export function autocorrelation(frame: Vector, maxLag: number, out?: Float64Arra
 }
 
 /**
- * The prediction-error filter `[1, a1, …, ap]` that fits the autocorrelations at lags 0 to `p`, by the
- * Levinson-Durbin recursion. The recursion stops before the filter would become unstable, so silence gives `[1, 0, …]`.
+ * Finds the prediction-error filter that fits autocorrelations, by the Levinson-Durbin recursion. The recursion stops
+ * before the filter would become unstable, so silence gives `[1, 0, …]`.
+ * @param correlations The autocorrelations at lags 0 to `p`.
+ * @param out Receives the result, so that nothing is allocated. A number, such as the index that `Array.map` passes,
+ *   counts as no array.
+ * @returns The `p + 1` coefficients `[1, a1, …, ap]`.
+ * @example
+ * ```ts
+ * import { levinsonDurbin } from 'speaker-change/features';
+ *
+ * console.log(...levinsonDurbin([1, 0.5])); // 1 -0.5
+ * ```
  */
-export function levinsonDurbin(
-  correlations: Vector,
-  out: Float64Array = new Float64Array(correlations.length),
-): Float64Array {
-  checkLength('out', out, correlations.length);
-  out.fill(0)[0] = 1;
+export function levinsonDurbin(correlations: Vector, out?: Float64Array | number): Float64Array {
+  const filter = outputArray(out, correlations.length);
+  filter.fill(0)[0] = 1;
   let error = correlations[0];
-  for (let order = 1; order < out.length; order++) {
+  for (let order = 1; order < filter.length; order++) {
     let sum = 0;
-    for (let i = 0; i < order; i++) sum += out[i] * correlations[order - i];
+    for (let i = 0; i < order; i++) sum += filter[i] * correlations[order - i];
     const reflection = -sum / error;
     if (!(Math.abs(reflection) < 1)) break;
     for (let low = 0, high = order; low <= high; low++, high--) {
-      const previous = out[low];
-      out[low] += reflection * out[high];
-      if (low < high) out[high] += reflection * previous;
+      const previous = filter[low];
+      filter[low] += reflection * filter[high];
+      if (low < high) filter[high] += reflection * previous;
     }
     error *= 1 - reflection * reflection;
   }
-  return out;
+  return filter;
 }
 
+/** Options of {@link createLpc} and {@link createLsp}. */
 export interface LpcOptions {
-  /** Samples in a frame. */
+  /** The number of samples in a frame. */
   frameLength: number;
-  /** Past samples that predict the next, up to {@link MAX_LPC_ORDER}. Default 10. */
+  /** The number of past samples that predict the next, up to {@link MAX_LPC_ORDER}. The default is 10. */
   order?: number;
-  /** The symmetric window that tapers a frame. Default `'hamming'`. */
+  /** The window that tapers a frame, in its symmetric form. The default is `'hamming'`. */
   window?: WindowShape;
 }
 
 /**
- * Prepares linear prediction by the autocorrelation method. A result is `[1, a1, …, ap]`, the coefficients of
- * `A(z) = 1 + a1 z⁻¹ + … + ap z⁻ᵖ`, and `1 / A(z)` is stable.
+ * Prepares linear prediction by the autocorrelation method. The results agree with those of SPTK.
+ * @param options The frame length, the order `p` and the window.
+ * @returns A function from a frame to `[1, a1, …, ap]`, the coefficients of `A(z) = 1 + a1 z⁻¹ + … + ap z⁻ᵖ`. The
+ *   filter `1 / A(z)` is stable.
+ * @example
+ * ```ts
+ * import { createLpc } from 'speaker-change/features';
+ *
+ * const frame = new Float32Array(400).map((_, i) => Math.sin((2 * Math.PI * 500 * i) / 16_000));
+ * const lpc = createLpc({ frameLength: 400, order: 2 })(frame);
+ * console.log(lpc[1].toFixed(2)); // -1.96
+ * ```
  */
 export function createLpc(options: LpcOptions): FeatureExtractor {
   checkOptions('linear prediction', options, ['frameLength', 'order', 'window']);
@@ -83,7 +112,7 @@ export function createLpc(options: LpcOptions): FeatureExtractor {
   const window = createWindow(options.window ?? 'hamming', frameLength, { symmetric: true });
   const tapered = new Float64Array(frameLength);
   const correlations = new Float64Array(order + 1);
-  return (frame, out = new Float64Array(order + 1)) => {
+  return (frame, out) => {
     checkLength('frame', frame, frameLength);
     for (let i = 0; i < frameLength; i++) tapered[i] = frame[i] * window[i];
     autocorrelation(tapered, order, correlations)[0] *= 1 + NOISE_SHARE;

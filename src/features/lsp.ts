@@ -1,5 +1,5 @@
 import { checkInteger } from '../checks.js';
-import { checkFinite, checkLength, type Vector } from '../signal/vector.js';
+import { checkFinite, outputArray, type Vector } from '../signal/vector.js';
 import { createLpc, type LpcOptions, MAX_LPC_ORDER } from './lpc.js';
 import type { FeatureExtractor } from './mfcc.js';
 
@@ -52,7 +52,6 @@ function createRootFinder(order: number): (lpc: Vector, out: Float64Array) => Fl
   }
 
   return (lpc, out) => {
-    checkLength('out', out, order);
     for (let place = 0; place < 2; place++) {
       const degree = (order + 1 - place) >> 1;
       expand(lpc, 1 - 2 * place, degree);
@@ -74,7 +73,17 @@ function isStable(lpc: number[]): boolean {
   return Math.abs(last) < 1 && isStable(lower);
 }
 
-/** The `p` line spectral pairs of a stable filter `[1, a1, …, ap]`, in radians: strictly rising, within (0, π). */
+/**
+ * Converts a prediction-error filter to line spectral pairs, which are also called line spectral frequencies.
+ * @param lpc The coefficients `[1, a1, …, ap]` of a stable filter.
+ * @returns `p` angles in radians, which rise strictly within (0, π). Multiply them by `sampleRate / 2π` for Hz.
+ * @example
+ * ```ts
+ * import { lpcToLsp } from 'speaker-change/features';
+ *
+ * console.log(lpcToLsp([1, 0])[0] / Math.PI); // 0.5
+ * ```
+ */
 export function lpcToLsp(lpc: Vector): Float64Array {
   checkFinite('lpc', lpc);
   const order = checkInteger('the order of lpc, one less than its length,', lpc.length - 1, 1, MAX_LPC_ORDER);
@@ -83,11 +92,23 @@ export function lpcToLsp(lpc: Vector): Float64Array {
   return createRootFinder(order)(lpc, new Float64Array(order));
 }
 
-/** Prepares the `order` line spectral pairs of a frame, as {@link lpcToLsp} gives them. Silence spaces them evenly. */
+/**
+ * Prepares the line spectral pairs of frames: {@link createLpc}, then {@link lpcToLsp}. Silence spaces them evenly.
+ * @param options The frame length, the order and the window.
+ * @returns A function from a frame to `order` angles in radians.
+ * @example
+ * ```ts
+ * import { createLsp } from 'speaker-change/features';
+ *
+ * const frame = new Float32Array(400).map((_, i) => Math.sin((2 * Math.PI * 500 * i) / 16_000));
+ * const pairs = createLsp({ frameLength: 400, order: 10 })(frame);
+ * console.log(pairs.length); // 10
+ * ```
+ */
 export function createLsp(options: LpcOptions): FeatureExtractor {
   const predict = createLpc(options);
   const lpc = predict(new Float32Array(options.frameLength));
   const order = lpc.length - 1;
   const findRoots = createRootFinder(order);
-  return (frame, out = new Float64Array(order)) => findRoots(predict(frame, lpc), out);
+  return (frame, out) => findRoots(predict(frame, lpc), outputArray(out, order));
 }

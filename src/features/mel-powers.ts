@@ -1,15 +1,36 @@
 import { checkInteger } from '../checks.js';
-import { checkLength, type Vector } from '../signal/vector.js';
+import { checkLength, outputArray, type Vector } from '../signal/vector.js';
 import { createKernel, type Kernel } from './mel-kernel.generated.js';
 import type { MelFilter } from './mel.js';
 
-/** Writes the power in each band into `out` and returns it. It keeps nothing between calls, so streams can share it. */
-export type MelPowers = (power: Vector, out?: Float64Array) => Float64Array;
+/**
+ * Sums a power spectrum over mel filters. It keeps nothing between calls, so streams can share it.
+ * @param power The `fftSize / 2 + 1` bins of a power spectrum.
+ * @param out Receives the result, so that nothing is allocated. A number, such as the index that `Array.map` passes,
+ *   counts as no array.
+ * @returns The power in each band.
+ */
+export type MelPowers = (power: Vector, out?: Float64Array | number) => Float64Array;
 
 /** All banks share one kernel, whose memory holds the table of the bank that was used last. */
 let shared: { kernel: Kernel; heap: Float64Array; table?: Float64Array } | undefined;
 
-/** Prepares the sums of a power spectrum, of `fftSize / 2 + 1` bins, over the filters of `bank`. */
+/**
+ * Prepares a mel spectrum.
+ * @param bank The filters, as {@link createMelFilterBank} makes them.
+ * @param fftSize The size of the Fourier transform that they were made for.
+ * @returns A function from a power spectrum to one power for each filter.
+ * @example
+ * ```ts
+ * import { createMelFilterBank, createMelPowers, createPowerSpectrum } from 'speaker-change/features';
+ * import { createWindow } from 'speaker-change/signal';
+ *
+ * const frame = new Float32Array(400).map((_, i) => Math.sin((2 * Math.PI * 500 * i) / 16_000));
+ * const spectrum = createPowerSpectrum(createWindow('hann', 400), 512);
+ * const melPowers = createMelPowers(createMelFilterBank({ sampleRate: 16_000, fftSize: 512, bands: 40 }), 512);
+ * console.log(melPowers(spectrum(frame)).length); // 40
+ * ```
+ */
 export function createMelPowers(bank: readonly MelFilter[], fftSize: number): MelPowers {
   const bins = Math.floor(checkInteger('fftSize', fftSize, 2, 2 ** 20) / 2) + 1;
   const bands = bank.length;
@@ -23,9 +44,9 @@ export function createMelPowers(bank: readonly MelFilter[], fftSize: number): Me
   const scratch = shared;
   const { kernel, heap } = scratch;
   const sums = heap.subarray(outAt, outAt + bands);
-  return (power, out = new Float64Array(bands)) => {
+  return (power, given) => {
     checkLength('power', power, bins);
-    checkLength('out', out, bands);
+    const out = outputArray(given, bands);
     if (scratch.table !== table) heap.set((scratch.table = table));
     heap.set(power, powerAt);
     heap[powerAt + bins] = 0;

@@ -1,35 +1,38 @@
 import { checkChoice, checkInteger, checkNumber, checkOptions } from '../checks.js';
 import { mapFrames } from '../signal/framer.js';
 import { preEmphasize } from '../signal/pre-emphasis.js';
-import { checkLength, type Vector } from '../signal/vector.js';
+import { outputArray, type Vector } from '../signal/vector.js';
 import { createWindow, type WindowShape } from '../signal/window.js';
 import { createDctMatrix } from './dct.js';
 import { createMelFilterBank, type MelNormalization, type MelScale } from './mel.js';
 import { createMelPowers } from './mel-powers.js';
 import { createPowerSpectrum } from './spectrum.js';
 
+/** Options of {@link createMfcc}. docs/composing.md lists the values that reproduce librosa. */
 export interface MfccOptions {
-  /** In Hz. */
+  /** The rate of the audio, in Hz. */
   sampleRate: number;
-  /** Samples in a frame. */
+  /** The number of samples in a frame. */
   frameLength: number;
-  /** A power of two. Default the smallest that holds a frame. */
+  /** The size of the Fourier transform, a power of two. The default is the smallest that holds a frame. */
   fftSize?: number;
-  /** The periodic window that tapers a frame. Default `'hamming'`. */
+  /** The window that tapers a frame, in its periodic form. The default is `'hamming'`. */
   window?: WindowShape;
-  /** Mel bands. Default 26. */
+  /** The number of mel bands. The default is 26. */
   bands?: number;
-  /** Values in a result. Default 13. */
+  /** The number of values in a result. The default is 13. */
   coefficients?: number;
-  /** Index of the first of them. Default 0; 1 leaves out c0, the only one that depends on the level. */
+  /**
+   * The index of the first of them. The default is 0. Give 1 to leave out c0, the only one that depends on the level.
+   */
   firstCoefficient?: number;
-  /** Lower edge of the first band. Default 0. */
+  /** The lower edge of the first band, in Hz. The default is 0. */
   minHz?: number;
-  /** Upper edge of the last band. Default half the sample rate. */
+  /** The upper edge of the last band, in Hz. The default is half the sample rate. */
   maxHz?: number;
-  /** Default `'htk'`. */
+  /** The formula for mels. The default is `'htk'`. */
   melScale?: MelScale;
-  /** Default `'peak'`. */
+  /** How each triangular filter is scaled. The default is `'peak'`. */
   melNormalization?: MelNormalization;
   /** The logarithm of a band's power: `'natural'`, the default, or `'decibel'` as in librosa. */
   logarithm?: 'natural' | 'decibel';
@@ -37,12 +40,20 @@ export interface MfccOptions {
   powerFloor?: number;
   /** A band's power counts as at most this many decibels under the frame's strongest. Default `Infinity`. */
   dynamicRangeDb?: number;
-  /** Multiplies coefficient `n` by `1 + lifter / 2 · sin(π n / lifter)`, as HTK does. Default 0: none. */
+  /**
+   * Multiplies coefficient `n` by `1 + lifter / 2 · sin(π n / lifter)`, as HTK does with 22. The default, 0, is none.
+   */
   lifter?: number;
 }
 
-/** Turns one frame into a feature vector, written to `out` if given. It keeps nothing, so streams can share it. */
-export type FeatureExtractor = (frame: Vector, out?: Float64Array) => Float64Array;
+/**
+ * Turns one frame into a feature vector. It keeps nothing between calls, so streams can share it.
+ * @param frame Exactly `frameLength` samples.
+ * @param out Receives the result, so that nothing is allocated. A number, such as the index that `Array.map` passes,
+ *   counts as no array.
+ * @returns The features.
+ */
+export type FeatureExtractor = (frame: Vector, out?: Float64Array | number) => Float64Array;
 
 // prettier-ignore
 const MFCC_OPTIONS = [
@@ -63,7 +74,22 @@ function createCepstrumMatrix(options: MfccOptions, bands: number): Float64Array
   });
 }
 
-/** Prepares mel-frequency cepstral coefficients: window, power spectrum, mel bands, logarithm, orthonormal DCT-II. */
+/**
+ * Prepares mel-frequency cepstral coefficients. A frame goes through a window, a power spectrum, mel filters, a
+ * logarithm, an orthonormal DCT-II and, if asked, a lifter.
+ * @param options The audio, and the convention for each step.
+ * @returns A function from a frame to `coefficients` values.
+ * @example
+ * ```ts
+ * import { createMfcc } from 'speaker-change/features';
+ * import { splitIntoFrames } from 'speaker-change/signal';
+ *
+ * const tone = new Float32Array(16_000).map((_, i) => Math.sin((2 * Math.PI * 500 * i) / 16_000));
+ * const frames = splitIntoFrames(tone, { frameLength: 400, hop: 160 });
+ * const cepstra = frames.map(createMfcc({ sampleRate: 16_000, frameLength: 400, lifter: 22 }));
+ * console.log(cepstra.length, cepstra[0].length); // 98 13
+ * ```
+ */
 export function createMfcc(options: MfccOptions): FeatureExtractor {
   checkOptions('createMfcc', options, MFCC_OPTIONS);
   const { sampleRate, minHz, maxHz, bands = 26, melScale: scale, melNormalization: normalization } = options;
@@ -78,8 +104,8 @@ export function createMfcc(options: MfccOptions): FeatureExtractor {
   const count = matrix.length / bands;
   const power = new Float64Array(fftSize / 2 + 1);
   const levels = new Float64Array(bands);
-  return (frame, out = new Float64Array(count)) => {
-    checkLength('out', out, count);
+  return (frame, given) => {
+    const out = outputArray(given, count);
     melPowers(spectrum(frame, power), levels);
     let floor = powerFloor;
     for (let band = 0; band < bands; band++) if (range * levels[band] > floor) floor = range * levels[band];
@@ -93,16 +119,30 @@ export function createMfcc(options: MfccOptions): FeatureExtractor {
   };
 }
 
+/** Options of {@link mfcc}. */
 export interface RecordingMfccOptions extends Omit<MfccOptions, 'frameLength'> {
-  /** Samples in a frame. Default 25 ms. */
+  /** The number of samples in a frame. The default is 25 ms of them. */
   frameLength?: number;
-  /** Samples from one frame to the next. Default 10 ms. */
+  /** Samples from one frame to the next. The default is 10 ms of them. */
   hop?: number;
-  /** The pre-emphasis factor. Default 0: none. */
+  /** The pre-emphasis factor, from 0 to 1. The default, 0, is none. */
   preEmphasis?: number;
 }
 
-/** The coefficients of each whole frame of a recording. Frame `i` starts at sample `i · hop`; nothing is padded. */
+/**
+ * Computes the MFCCs of a whole recording. Frame `i` starts at sample `i · hop`, and nothing is padded.
+ * @param samples Mono audio.
+ * @param options The sample rate, the framing, and the options of {@link createMfcc}.
+ * @returns An array of shape `[frames][coefficients]`, which is the transpose of what librosa returns.
+ * @example
+ * ```ts
+ * import { mfcc } from 'speaker-change/features';
+ *
+ * const tone = new Float32Array(16_000).map((_, i) => Math.sin((2 * Math.PI * 500 * i) / 16_000));
+ * const cepstra = mfcc(tone, { sampleRate: 16_000, coefficients: 20, preEmphasis: 0.97 });
+ * console.log(cepstra.length, cepstra[0].length); // 98 20
+ * ```
+ */
 export function mfcc(samples: Vector, options: RecordingMfccOptions): Float64Array[] {
   checkOptions('mfcc', options, [...MFCC_OPTIONS, 'hop', 'preEmphasis']);
   const rate = checkNumber('sampleRate', options.sampleRate, 100, 1e6);

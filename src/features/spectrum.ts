@@ -1,9 +1,16 @@
 import FFT from 'fft.js';
-import { checkLength, type Vector } from '../signal/vector.js';
+import { checkLength, outputArray, type Vector } from '../signal/vector.js';
 import { createKernel, type Kernel } from './spectrum-kernel.generated.js';
 
-/** Writes `|X[k]|²`, for the `fftSize / 2 + 1` bins from 0 Hz to half the sample rate, into `out` and returns it. */
-export type PowerSpectrum = (frame: Vector, out?: Float64Array) => Float64Array;
+/**
+ * Computes the power spectrum `|X[k]|²` of a frame, without normalising it. It keeps nothing between calls, so streams
+ * can share it.
+ * @param frame As many samples as the window has.
+ * @param out Receives the result, so that nothing is allocated. A number, such as the index that `Array.map` passes,
+ *   counts as no array.
+ * @returns `fftSize / 2 + 1` bins. Bin `k` lies at `k · sampleRate / fftSize` Hz.
+ */
+export type PowerSpectrum = (frame: Vector, out?: Float64Array | number) => Float64Array;
 
 const MIN_FFT_SIZE = 4;
 const MAX_FFT_SIZE = 2 ** 20;
@@ -11,8 +18,19 @@ const MAX_FFT_SIZE = 2 ** 20;
 const transforms = /* @__PURE__ */ new Map<number, RealTransform>();
 
 /**
- * Prepares the power spectrum of frames as long as `window`. They are tapered, then padded with zeros to `fftSize`.
- * The function keeps nothing between calls, so streams can share it.
+ * Prepares power spectra. Each frame is tapered by the window, and then padded with zeros to `fftSize`.
+ * @param window The weights, one for each sample of a frame.
+ * @param fftSize A power of two that is at least the length of the window.
+ * @returns A function from a frame to its power spectrum.
+ * @example
+ * ```ts
+ * import { createPowerSpectrum } from 'speaker-change/features';
+ * import { createWindow } from 'speaker-change/signal';
+ *
+ * const frame = new Float32Array(400).map((_, i) => Math.sin((2 * Math.PI * 500 * i) / 16_000));
+ * const power = createPowerSpectrum(createWindow('hann', 400), 512)(frame);
+ * console.log((power.indexOf(Math.max(...power)) * 16_000) / 512); // 500
+ * ```
  */
 export function createPowerSpectrum(window: Float64Array, fftSize: number): PowerSpectrum {
   const least = Math.max(MIN_FFT_SIZE, window.length);
@@ -22,9 +40,9 @@ export function createPowerSpectrum(window: Float64Array, fftSize: number): Powe
   const transform = transforms.get(fftSize) ?? new RealTransform(fftSize);
   transforms.set(fftSize, transform);
   const weights = Float64Array.from(window);
-  return (frame, out = new Float64Array(fftSize / 2 + 1)) => {
+  return (frame, given) => {
     checkLength('frame', frame, weights.length);
-    checkLength('out', out, fftSize / 2 + 1);
+    const out = outputArray(given, fftSize / 2 + 1);
     transform.writePower(frame, weights, out);
     return out;
   };

@@ -1,7 +1,7 @@
 import type { FrameWindow } from '../decision/frame-window.js';
 import { beigiDistance, d1Distance, d2Distance, d3Distance } from '../distances/clustered.js';
 import { divergenceShape, symmetricKl } from '../distances/divergence.js';
-import type { SupervectorComparer } from '../distances/supervector-comparer.js';
+import type { SupervectorComparer } from '../distances/supervector.js';
 import { splitByConfidence } from '../models/confidence.js';
 import type { Regularization } from '../models/covariance.js';
 import { createMixtureScorer, type Mixture } from '../models/mixture.js';
@@ -64,13 +64,13 @@ export function compareByConfidence(
  * Compares the windows' MAP adaptations. Short windows of one voice also point apart, since they hold different sounds,
  * so the distance is weighted by the fourth root of their size: `t1 t2 / (t1 + t2)`, in seconds of speech.
  */
-export function compareByAdaptation(comparer: SupervectorComparer, relevance: number): FeatureComparer {
+export function compareByAdaptation(comparer: SupervectorComparer): FeatureComparer {
   return {
     width: comparer.alignedLength,
     keep: (features, out, column) => comparer.align(features, out, column),
     distance(before, after, column) {
       const size = (FRAME_SECONDS * before.count * after.count) / (before.count + after.count);
-      return comparer.distance(before.values, before.dimension, column, before, after, relevance) * size ** 0.25;
+      return comparer.distance(before, after, column) * size ** 0.25;
     },
   };
 }

@@ -6,7 +6,10 @@ import { DIMENSIONS, FEATURES } from './ubm-front-end.js';
 
 export { MAX_MODEL_FILE_SIZE, ModelFileError } from '../models/mixture-file.js';
 
-/** What speech at large sounds like to `ubm()`. It is plain data, so it can cross to a worker. */
+/**
+ * The universal background models of `ubm()`, which describe speech in general. They are plain data, so they can be
+ * sent to a worker.
+ */
 export interface BackgroundModels {
   /** A mixture over 10 line spectral pairs. */
   readonly lsp: Mixture;
@@ -29,14 +32,34 @@ export function checkBackgroundModels(value: unknown): BackgroundModels {
   return value as BackgroundModels;
 }
 
-/** The models as JSON text, with a version and a checksum. Every number is kept exactly. */
+/**
+ * Writes background models as JSON, with a version and a checksum. Every number is kept exactly.
+ * @param models The two mixtures.
+ * @returns The text of a model file.
+ * @example
+ * ```ts
+ * import { saveBackgroundModels } from 'speaker-change';
+ * import { shippedBackgroundModels } from 'speaker-change/background-models';
+ *
+ * console.log(JSON.parse(saveBackgroundModels(shippedBackgroundModels())).version); // 1
+ * ```
+ */
 export function saveBackgroundModels(models: BackgroundModels): string {
   return writeModelFile(FORMAT, FEATURES, checkBackgroundModels(models));
 }
 
 /**
  * Reads what {@link saveBackgroundModels} or `speaker-change train-ubm` wrote.
- * @throws {@link ModelFileError}
+ * @param text The contents of a model file.
+ * @returns The two mixtures.
+ * @throws {@link ModelFileError} if the file is damaged, too large, or of another kind or version.
+ * @example
+ * ```ts
+ * import { loadBackgroundModels, ubm } from 'speaker-change';
+ *
+ * declare const text: string;
+ * const method = ubm({ backgroundModels: loadBackgroundModels(text) });
+ * ```
  */
 export function loadBackgroundModels(text: string): BackgroundModels {
   const models = readModelFile(FORMAT, FEATURES, text);

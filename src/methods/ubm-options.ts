@@ -10,45 +10,53 @@ import type { BackgroundModels } from './ubm-models.js';
  */
 export type UbmDistance = 'supervector' | 'd1' | 'd2' | 'd3' | 'divergence-shape' | 'kl' | 'beigi';
 
-/** An option that the chosen distance or windows do not use is refused. All are plain data. */
+/** Options of {@link ubm}. All are plain data. An option that the chosen distance or windows do not use is refused. */
 export interface UbmOptions {
   /** `'paper'` gives the published system: D3 on abutting windows, under the dynamic thresholds. */
   preset?: 'paper';
-  /** From 0 to 1, default 0.5: higher finds more changes. It scales `threshold` and `rise`. */
+  /** From 0 to 1. A higher value finds more changes, by lowering `threshold` and `rise`. The default is 0.5. */
   sensitivity?: number;
-  /** Default `'supervector'`; the paper's is `'d3'`. */
+  /** How two windows are compared. The default is `'supervector'`, and that of the preset is `'d3'`. */
   distance?: UbmDistance;
-  /** Default `'both'`, whose distances are fused. */
+  /** The features that are compared. The default is `'both'`, whose two distances are fused. */
   features?: 'lsp' | 'mfcc' | 'both';
-  /** The share of LSP in the fusion, from 0 to 1. Default 0.5. */
+  /** The share of the line spectral pairs in the fusion, from 0 to 1. The default is 0.5. */
   lspWeight?: number;
   /**
-   * `'turns'` compares the turn so far with the speech that follows. It is the default for `'supervector'`, and only
-   * for that. The others slide along the clock; the default among them is `'abutting'`.
+   * What is compared. `'turns'` compares the turn so far with the speech that follows. It is the default for
+   * `'supervector'`, and works with no other distance. The other two are sliding windows: `'abutting'`, the default for
+   * the other distances, starts the second where the first ends, and `'overlapping'` starts it one step after the
+   * first.
    */
   windows?: 'turns' | 'abutting' | 'overlapping';
-  /** Seconds between the points that are tried. Default 0.4 for turns, otherwise 0.5. */
+  /** Seconds between the points that are tried. The default is 0.4 for turns, and otherwise 0.5. */
   stepSeconds?: number;
-  /** For turns: the most seconds of the present turn's speech that are compared. Default 8. */
+  /** For turns, the most seconds of the present turn's speech that are compared. The default is 8. */
   beforeSeconds?: number;
-  /** For turns: the most seconds of new speech that they are compared with. Fewer decide sooner. Default 2. */
+  /** For turns, the most seconds of new speech that they are compared with. The default is 2. */
   afterSeconds?: number;
-  /** For turns: a pause multiplies the distance by up to this as it nears 2 s. Default 1.35. */
+  /** For turns, the factor on the distance after a pause of 2 s or more. The default is 1.35. */
   pauseBoost?: number;
-  /** For sliding windows: their length by the clock. Default 3. */
+  /** For sliding windows, their length in seconds, pauses included. The default is 3. */
   windowSeconds?: number;
   /**
    * What a change must exceed: a fixed number or, for sliding windows, a multiple of the recent mean. The default is
    * fixed for `'supervector'`, and otherwise the paper's `{ factor: 1.8, history: 20 }`.
    */
   threshold?: Threshold;
-  /** For sliding windows: how far a peak must rise. Default 0 beside a fixed threshold, otherwise a factor of 1.2. */
+  /**
+   * For sliding windows, the height by which a peak must exceed the local minimum to its left. The default is 0 if
+   * `threshold` is fixed, and otherwise 1.2 times the recent mean of those minima.
+   */
   rise?: Threshold;
-  /** For all but `'supervector'`: the share by which covariances shrink. Default 0.3; in the paper preset 0.01. */
+  /**
+   * For all distances but `'supervector'`, the share by which the covariances between dimensions shrink towards 0. The
+   * default is 0.3, and that of the preset is 0.01.
+   */
   shrinkage?: number;
-  /** For `'supervector'`: MAP's relevance factor. Default 16. */
+  /** For `'supervector'`, the relevance factor of MAP adaptation. The default is 16. */
   relevance?: number;
-  /** In place of the shipped ones: from `trainBackgroundModels` or `loadBackgroundModels`. */
+  /** Models from `trainBackgroundModels` or `loadBackgroundModels`, in place of the shipped ones. */
   backgroundModels?: BackgroundModels;
 }
 

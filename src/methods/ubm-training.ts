@@ -5,36 +5,51 @@ import { createRandom, reservoirSlot } from '../models/random.js';
 import { Framer } from '../signal/framer.js';
 import { checkSamples } from '../signal/samples.js';
 import type { Frames } from '../signal/vector.js';
+import { FrontEnd } from './front-end.js';
 import {
-  createExtractor,
+  createUbmFeatures,
   DIMENSIONS,
-  type Feature,
   FEATURES,
   FRAME_LENGTH,
   FRAME_SECONDS,
-  FrontEnd,
+  UBM_FRONT_END,
   UBM_SAMPLE_RATE,
+  type UbmFeature,
 } from './ubm-front-end.js';
 import type { BackgroundModels } from './ubm-models.js';
 
 export { UBM_SAMPLE_RATE };
 
-/** Mono audio at {@link UBM_SAMPLE_RATE}: whole, or in chunks. */
+/** Mono audio at {@link UBM_SAMPLE_RATE}, either whole or in chunks. */
 export type TrainingRecording = Float32Array | Iterable<Float32Array> | AsyncIterable<Float32Array>;
 
-/** The seconds of audio read so far; after that, the iterations of each feature's mixture. */
+/** What {@link trainBackgroundModels} reports: first the audio that it has read, then the iterations of each mixture. */
 export type BackgroundTrainingProgress =
-  { stage: 'reading'; seconds: number } | ({ stage: 'lsp' | 'mfcc' } & TrainingProgress);
+  | {
+      /** The recordings are being read. */
+      stage: 'reading';
+      /** Seconds of audio read so far. */
+      seconds: number;
+    }
+  | ({
+      /** The feature whose mixture is being trained. */
+      stage: 'lsp' | 'mfcc';
+    } & TrainingProgress);
 
+/** Options of {@link trainBackgroundModels}. */
 export interface BackgroundTrainingOptions {
-  /** Gaussians in each mixture. Default 64. */
+  /** The number of Gaussians in each mixture. The default is 64. */
   components?: number;
-  /** The most EM iterations for each. Default 15. */
+  /** The most EM iterations for each mixture. The default is 15. */
   iterations?: number;
-  /** Hours of speech to hold, at 15 MB each. Of more than this, an even sample is kept. Default 13. */
+  /** The most hours of speech to hold, at 15 MB each. Of more speech, an even sample is kept. The default is 13. */
   maxHours?: number;
-  /** Default 1. */
+  /** The seed of the sampling and of the K-means start. The default is 1. */
   seed?: number;
+  /**
+   * Is called after each chunk of audio and each iteration.
+   * @param progress The stage, and how far it has come.
+   */
   onProgress?: (progress: BackgroundTrainingProgress) => void;
 }
 
@@ -69,6 +84,16 @@ class FrameStore {
 /**
  * Trains the two background models of `ubm()` on speech from many voices. Each recording is read once, its silence is
  * dropped, and no labels are needed. The same audio and seed give the same models.
+ * @param recordings Mono audio at 8 kHz.
+ * @param options The size of the mixtures, and the limits on time and memory.
+ * @returns The two mixtures.
+ * @example
+ * ```ts
+ * import { trainBackgroundModels, ubm } from 'speaker-change';
+ *
+ * declare const recordings: Float32Array[];
+ * const method = ubm({ backgroundModels: await trainBackgroundModels(recordings, { components: 32 }) });
+ * ```
  */
 export async function trainBackgroundModels(
   recordings: Iterable<TrainingRecording> | AsyncIterable<TrainingRecording>,
@@ -84,7 +109,7 @@ export async function trainBackgroundModels(
   const random = createRandom(seed);
   const features = FEATURES.map((name) => {
     const dimension = DIMENSIONS[name];
-    return { extract: createExtractor(name), values: new Float64Array(dimension), store: new FrameStore(dimension) };
+    return { extract: createUbmFeatures(name), values: new Float64Array(dimension), store: new FrameStore(dimension) };
   });
 
   let speechFrames = 0;
@@ -93,11 +118,11 @@ export async function trainBackgroundModels(
     if (typeof recording !== 'object') {
       throw new TypeError(`each recording must be a Float32Array or chunks of one, got ${describeValue(recording)}`);
     }
-    const frontEnd = new FrontEnd();
+    const frontEnd = new FrontEnd(UBM_FRONT_END);
     const framer = new Framer({ frameLength: FRAME_LENGTH }, (frame) => {
       const slot = frontEnd.push(frame) ? reservoirSlot(speechFrames++, capacity, random) : -1;
       if (slot >= 0)
-        for (const { extract, values, store } of features) store.set(slot, extract(frontEnd.frame, values));
+        for (const { extract, values, store } of features) store.set(slot, extract(frontEnd.samples, values));
     });
     for await (const chunk of ArrayBuffer.isView(recording) ? [recording] : recording) {
       framer.push(checkSamples('each chunk of a recording', chunk));
@@ -110,7 +135,7 @@ export async function trainBackgroundModels(
     throw new RangeError(`${components} components need at least ${least} s of speech, but the audio holds ${found} s`);
   }
 
-  const train = (stage: Feature): Mixture =>
+  const train = (stage: UbmFeature): Mixture =>
     trainMixture(() => features[FEATURES.indexOf(stage)].store.read(), {
       components,
       iterations,

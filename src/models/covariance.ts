@@ -1,27 +1,43 @@
 import { checkNumber, checkOptions } from '../checks.js';
 import type { GaussianStatistics } from './statistics.js';
 
-/** How a covariance that was estimated from few frames is kept away from being singular. */
+/**
+ * How a covariance matrix that was estimated from few frames is kept from being singular. Given with a fitted Gaussian,
+ * these options fit it again.
+ */
 export interface Regularization {
-  /** From 0, the default, to 1: the share by which covariances between dimensions shrink toward 0. */
+  /**
+   * The share, from 0 to 1, by which the covariances between dimensions shrink towards 0. The default is 0, or for a
+   * fitted Gaussian the shrinkage that it has. From 0.1 to 0.3 suits a second or two of speech.
+   */
   shrinkage?: number;
-  /** No variance is less than this. Default 1e-10. */
+  /** The least that a variance may be, in the squared units of the features. The default is 1e-10. */
   varianceFloor?: number;
 }
 
 /** The least shrinkage, which leaves any covariance positive definite in spite of rounding. */
 const MIN_SHRINKAGE = 1e-9;
 
-/** Checks the options, and fills in their defaults. */
-export function resolveRegularization(
-  owner: string,
-  options: Regularization,
-  others: string[] = [],
-): Required<Regularization> {
+export const DEFAULT_VARIANCE_FLOOR = 1e-10;
+
+/** Returns `options` if they are sound, and hold nothing but a regularisation and the `others`. */
+export function checkRegularization(owner: string, options: Regularization, others: string[] = []): Regularization {
   checkOptions(owner, options, ['shrinkage', 'varianceFloor', ...others]);
+  const { shrinkage, varianceFloor } = options;
+  if (shrinkage !== undefined) checkNumber('shrinkage', shrinkage, 0, 1);
+  if (varianceFloor !== undefined) checkVarianceFloor(varianceFloor);
+  return { shrinkage, varianceFloor };
+}
+
+export function checkVarianceFloor(value: number): number {
+  return checkNumber('varianceFloor', value, 1e-100, 1e100);
+}
+
+/** Fills in the defaults of options that have been checked. */
+export function resolveRegularization(options: Regularization, shrinkage: number): Required<Regularization> {
   return {
-    shrinkage: Math.max(MIN_SHRINKAGE, checkNumber('shrinkage', options.shrinkage ?? 0, 0, 1)),
-    varianceFloor: checkNumber('varianceFloor', options.varianceFloor ?? 1e-10, 1e-100, 1e100),
+    shrinkage: Math.max(MIN_SHRINKAGE, shrinkage),
+    varianceFloor: options.varianceFloor ?? DEFAULT_VARIANCE_FLOOR,
   };
 }
 

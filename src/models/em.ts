@@ -4,7 +4,7 @@ import { expectation } from './expectation.js';
 import { groupByCluster, kMeans } from './k-means.js';
 import { checkMixture, MAX_COMPONENTS, type Mixture } from './mixture.js';
 import { createRandom, reservoirSlot } from './random.js';
-import { GaussianStatistics } from './statistics.js';
+import { DIAGONAL, GaussianStatistics } from './statistics.js';
 
 /**
  * Frames in memory, or a function that reads them in batches. The function is called once to look the data over and
@@ -12,32 +12,37 @@ import { GaussianStatistics } from './statistics.js';
  */
 export type TrainingData = Frames | (() => Iterable<Frames>);
 
+/** What {@link trainMixture} reports after each iteration. */
 export interface TrainingProgress {
-  /** The iteration that has just ended, from 1. */
+  /** The number of the iteration that has just ended, from 1. */
   iteration: number;
-  /** The most that will run. */
+  /** The most iterations that will run. */
   iterations: number;
-  /** Mean log-likelihood of a frame under the mixture that this iteration began with. It never falls. */
+  /** The mean log-likelihood of a frame, in nats, under the mixture that this iteration began with. It never falls. */
   logLikelihood: number;
 }
 
+/** Options of {@link trainMixture}. */
 export interface TrainingOptions {
-  /** Gaussians in the mixture. Required unless `initial` is given. */
+  /** The number of Gaussians in the mixture. It is required unless `initial` is given. */
   components?: number;
-  /** The mixture to start from, in place of a K-means start. */
+  /** The mixture to start from. By default the start comes from K-means. */
   initial?: Mixture;
-  /** The most iterations. Default 50. */
+  /** The most iterations. The default is 50. */
   iterations?: number;
-  /** Training ends when an iteration gains less than this in mean log-likelihood. Default 1e-4. */
+  /** Training ends when an iteration gains less than this in mean log-likelihood. The default is 1e-4. */
   tolerance?: number;
-  /** No variance falls under this share of its dimension's variance over all the data. Default 0.001. */
-  varianceFloor?: number;
-  /** For the K-means start. Default 1. */
+  /** No variance falls under this share of its dimension's variance over all the data. The default is 0.001. */
+  relativeVarianceFloor?: number;
+  /** The seed of the K-means start. The default is 1. */
   seed?: number;
+  /**
+   * Is called after each iteration.
+   * @param progress The iteration and its log-likelihood.
+   */
   onProgress?: (progress: TrainingProgress) => void;
 }
 
-const DIAGONAL = { covariance: 'diagonal' } as const;
 /** The K-means start sees an even sample of this many frames for each component. */
 const SAMPLE_PER_COMPONENT = 300;
 const START_ITERATIONS = 20;
@@ -87,11 +92,21 @@ function startFromKMeans(sample: Frames, clusters: number, seed: number, floors:
 }
 
 /**
- * Fits a mixture with diagonal covariances by expectation-maximisation. Memory does not grow with the data, and the
- * result does not depend on how it is cut into batches.
+ * Fits a Gaussian mixture with diagonal covariances by expectation-maximisation (EM). Memory does not grow with the
+ * data, and the result does not depend on how the data is cut into batches.
+ * @param data Frames of shape `[frames][dimension]`, or a function that reads them in batches.
+ * @param options The number of components, and when to stop.
+ * @returns A new mixture.
+ * @example
+ * ```ts
+ * import { trainMixture } from 'speaker-change/models';
+ *
+ * const mixture = trainMixture([[0], [1], [10], [11]], { components: 2 });
+ * console.log(mixture.means.map((mean) => mean[0]).sort((a, b) => a - b).join(' ')); // 0.5 10.5
+ * ```
  */
 export function trainMixture(data: TrainingData, options: TrainingOptions): Mixture {
-  const known = ['components', 'initial', 'iterations', 'tolerance', 'varianceFloor', 'seed', 'onProgress'];
+  const known = ['components', 'initial', 'iterations', 'tolerance', 'relativeVarianceFloor', 'seed', 'onProgress'];
   checkOptions('trainMixture', options, known);
   if (typeof data !== 'function' && !Array.isArray(data)) {
     throw new TypeError(`data must be an array of frames or a function that gives batches, got ${describeValue(data)}`);
@@ -101,7 +116,7 @@ export function trainMixture(data: TrainingData, options: TrainingOptions): Mixt
   const components = checkInteger('components', options.components ?? given, given ?? 1, given ?? MAX_COMPONENTS);
   const iterations = checkInteger('iterations', options.iterations ?? 50, 0, 1e6);
   const tolerance = checkNumber('tolerance', options.tolerance ?? 1e-4, 0, Infinity);
-  const floorShare = checkNumber('varianceFloor', options.varianceFloor ?? 1e-3, 0, 1);
+  const floorShare = checkNumber('relativeVarianceFloor', options.relativeVarianceFloor ?? 1e-3, 0, 1);
   const read = typeof data === 'function' ? data : () => [data];
 
   const [overall, sample] = survey(read(), initial ? 0 : components * SAMPLE_PER_COMPONENT, seed);

@@ -1,9 +1,7 @@
 import type { Frames } from '../signal/vector.js';
 import { createMixtureScorer, type Mixture } from './mixture.js';
-import { GaussianStatistics } from './statistics.js';
-
-/** Smaller shares of a frame change no estimate, and most shares are smaller. */
-const MIN_POSTERIOR = 1e-8;
+import { MIN_POSTERIOR } from './packed-mixture.js';
+import { DIAGONAL, GaussianStatistics } from './statistics.js';
 
 export interface Expectation {
   /** The frames that each component accounts for, weighted by its posterior probability. */
@@ -13,10 +11,10 @@ export interface Expectation {
   frames: number;
 }
 
-/** The E step that training and adaptation share. */
+/** The E step of EM. */
 export function expectation(mixture: Mixture, batches: Iterable<Frames>): Expectation {
   const score = createMixtureScorer(mixture);
-  const components = mixture.means.map((mean) => new GaussianStatistics(mean.length, { covariance: 'diagonal' }));
+  const components = mixture.means.map((mean) => new GaussianStatistics(mean.length, DIAGONAL));
   const posteriors = new Float64Array(components.length);
   let total = 0;
   let frames = 0;

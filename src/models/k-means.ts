@@ -2,18 +2,21 @@ import { checkInteger, checkOptions } from '../checks.js';
 import { checkFrames, checkLength, type Frames, squaredDifference } from '../signal/vector.js';
 import { createRandom } from './random.js';
 
+/** Options of {@link kMeans}. */
 export interface KMeansOptions {
-  /** How many clusters, at most one for each frame. */
+  /** The number of clusters, which is at most the number of frames. */
   clusters: number;
-  /** Chooses the starting centroids, by K-means++. Default 1. */
+  /** The seed from which K-means++ draws the starting centroids. The default is 1. */
   seed?: number;
   /** Starting centroids, one for each cluster, in place of seeded ones. */
   initial?: Frames;
-  /** The most rounds of moving the centroids. It ends sooner once no frame changes cluster. Default 100. */
+  /** The most rounds of moving the centroids. It ends sooner once no frame changes cluster. The default is 100. */
   iterations?: number;
 }
 
+/** The result of {@link kMeans}. */
 export interface Clustering {
+  /** The centre of each cluster, in an array of shape `[clusters][dimension]`. */
   centroids: Float64Array[];
   /** For each frame, the index of its nearest centroid. With too few distinct frames, some clusters stay empty. */
   assignments: Uint32Array;
@@ -66,7 +69,19 @@ function moveCentroids(frames: Frames, { centroids, assignments }: Clustering): 
   }
 }
 
-/** Groups frames by Lloyd's algorithm. The same frames and seed give the same clusters. */
+/**
+ * Groups frames by Lloyd's algorithm. The same frames and seed give the same clusters.
+ * @param frames Vectors in an array of shape `[frames][dimension]`.
+ * @param options The number of clusters, and how to start.
+ * @returns The centroids, and the cluster of each frame.
+ * @example
+ * ```ts
+ * import { kMeans } from 'speaker-change/models';
+ *
+ * const { assignments, inertia } = kMeans([[0], [2], [10], [12]], { clusters: 2, initial: [[0], [10]] });
+ * console.log(assignments.join(''), inertia); // 0011 4
+ * ```
+ */
 export function kMeans(frames: Frames, options: KMeansOptions): Clustering {
   checkOptions('kMeans', options, ['clusters', 'seed', 'initial', 'iterations']);
   const dimension = checkFrames('frames', frames);
@@ -86,8 +101,22 @@ export function kMeans(frames: Frames, options: KMeansOptions): Clustering {
   return clustering;
 }
 
-/** The frames of each cluster that has any. */
-export function groupByCluster(frames: Frames, { centroids, assignments }: Clustering): Frames[] {
+/**
+ * Sorts frames into their clusters.
+ * @param frames The frames that were clustered.
+ * @param clustering What {@link kMeans} returned for them.
+ * @returns The frames of each cluster that has any.
+ * @example
+ * ```ts
+ * import { groupByCluster, kMeans } from 'speaker-change/models';
+ *
+ * const frames = [[0], [2], [10]];
+ * const groups = groupByCluster(frames, kMeans(frames, { clusters: 2, initial: [[0], [10]] }));
+ * console.log(groups.join(' ')); // 0,2 10
+ * ```
+ */
+export function groupByCluster(frames: Frames, clustering: Clustering): Frames[] {
+  const { centroids, assignments } = clustering;
   checkLength('frames', frames, assignments.length);
   return centroids.map((_, k) => frames.filter((_, i) => assignments[i] === k)).filter((group) => group.length > 0);
 }

@@ -85,14 +85,34 @@ export function readModelFile<Name extends string>(
 
 const MIXTURE_FORMAT = 'speaker-change/mixture';
 
-/** A mixture as JSON text, with a version and a checksum. Every number is kept exactly. */
+/**
+ * Writes a mixture as JSON, with a version and a checksum. Every number is kept exactly.
+ * @param mixture The mixture to store.
+ * @returns The text of a model file.
+ * @example
+ * ```ts
+ * import { saveMixture } from 'speaker-change/models';
+ *
+ * const text = saveMixture({ weights: [1], means: [[0]], variances: [[1]] });
+ * console.log(JSON.parse(text).format); // speaker-change/mixture
+ * ```
+ */
 export function saveMixture(mixture: Mixture): string {
   return writeModelFile(MIXTURE_FORMAT, ['mixture'], { mixture });
 }
 
 /**
  * Reads what {@link saveMixture} wrote.
- * @throws {@link ModelFileError}
+ * @param text The contents of a model file.
+ * @returns The mixture.
+ * @throws {@link ModelFileError} if the file is damaged, too large, or of another kind or version.
+ * @example
+ * ```ts
+ * import { loadMixture, saveMixture } from 'speaker-change/models';
+ *
+ * const text = saveMixture({ weights: [1], means: [[7]], variances: [[1]] });
+ * console.log(loadMixture(text).means[0][0]); // 7
+ * ```
  */
 export function loadMixture(text: string): Mixture {
   return readModelFile(MIXTURE_FORMAT, ['mixture'], text).mixture;

@@ -1,13 +1,14 @@
 import { checkInteger, checkNumber, describeValue } from '../checks.js';
 import { checkFinite, checkFrames, checkLength, type Frames, type Vector } from '../signal/vector.js';
+import { PackedMixture } from './packed-mixture.js';
 
 /** A mixture of Gaussians with diagonal covariances. It is plain data, so it can cross to a worker. */
 export interface Mixture {
-  /** The share of each component. They sum to 1. */
+  /** The share of each component. The shares sum to 1. */
   readonly weights: Vector;
-  /** The mean vector of each component. */
+  /** The mean of each component, in an array of shape `[components][dimension]`. */
   readonly means: Frames;
-  /** The variances of each component, all above 0. */
+  /** The variances of each component, in the same shape. All are above 0. */
   readonly variances: Frames;
 }
 
@@ -17,8 +18,6 @@ export const MAX_COMPONENTS = 2048;
 export const MAX_MIXTURE_DIMENSION = 128;
 /** Bounds on means and variances, within which every log-likelihood of real features is finite. */
 const MAX_PARAMETER = 1e60;
-/** A component this far under the best in log-likelihood adds less than 1e-12 to the sum. */
-const NEGLIGIBLE_LOG = -28;
 
 /** Returns `value` if it is a whole and sound mixture; otherwise the error names the fault. */
 export function checkMixture(name: string, value: unknown): Mixture {
@@ -51,63 +50,66 @@ export function checkMixture(name: string, value: unknown): Mixture {
   return value as Mixture;
 }
 
-/** For each component, the logarithm of its weight times its density at its mean. */
-export function peakLogDensities({ weights, variances }: Mixture): Float64Array {
-  return Float64Array.from(variances, (row, k) =>
-    Array.from(row).reduce((sum, variance) => sum - 0.5 * Math.log(2 * Math.PI * variance), Math.log(weights[k])),
-  );
+/**
+ * Scores one frame under a mixture. It keeps nothing between calls, so streams can share it.
+ * @param frame As many values as a mean of the mixture has.
+ * @param posteriors Receives the posterior probability of each component. A number, such as the index that `Array.map`
+ *   passes, counts as no array.
+ * @returns The log-likelihood, in nats.
+ */
+export type MixtureScorer = (frame: Vector, posteriors?: Float64Array | number) => number;
+
+/**
+ * Prepares a mixture for scoring many frames.
+ * @param mixture The mixture. Later changes to it have no effect.
+ * @returns A function from a frame to its log-likelihood.
+ * @example
+ * ```ts
+ * import { createMixtureScorer } from 'speaker-change/models';
+ *
+ * const score = createMixtureScorer({ weights: [0.5, 0.5], means: [[-1], [1]], variances: [[1], [1]] });
+ * const posteriors = new Float64Array(2);
+ * console.log(score([0], posteriors).toFixed(3), ...posteriors); // -1.419 0.5 0.5
+ * ```
+ */
+export function createMixtureScorer(mixture: Mixture): MixtureScorer {
+  const packed = new PackedMixture(checkMixture('mixture', mixture));
+  return (frame, posteriors) => packed.score(frame, typeof posteriors === 'number' ? undefined : posteriors);
 }
 
 /**
- * Returns the natural log-likelihood of one frame.
- * @param posteriors Receives the probability that each component made the frame.
+ * Scores each frame under a mixture.
+ * @param mixture The mixture.
+ * @param frames Vectors in an array of shape `[frames][dimension]`.
+ * @returns One log-likelihood for each frame, in nats.
+ * @example
+ * ```ts
+ * import { logLikelihoods } from 'speaker-change/models';
+ *
+ * const standard = { weights: [1], means: [[0]], variances: [[1]] };
+ * const [centre, tail] = logLikelihoods(standard, [[0], [2]]);
+ * console.log(centre.toFixed(3), tail.toFixed(3)); // -0.919 -2.919
+ * ```
  */
-export type MixtureScorer = (frame: Vector, posteriors?: Float64Array) => number;
-
-/** Prepares a mixture for scoring many frames. The function keeps nothing between calls, so streams can share it. */
-export function createMixtureScorer(mixture: Mixture): MixtureScorer {
-  const { weights, variances } = checkMixture('mixture', mixture);
-  const components = weights.length;
-  const dimension = variances[0].length;
-  const means = Float64Array.from(mixture.means.flatMap((row) => Array.from(row)));
-  const scales = Float64Array.from(variances.flatMap((row) => Array.from(row, (variance) => -0.5 / variance)));
-  const peaks = peakLogDensities(mixture);
-  const values = new Float64Array(dimension);
-  const shares = new Float64Array(components);
-  return (frame, posteriors) => {
-    checkLength('frame', frame, dimension);
-    for (let j = 0; j < dimension; j++) values[j] = frame[j];
-    let best = -Infinity;
-    for (let k = 0, index = 0; k < components; k++) {
-      let log = peaks[k];
-      for (let j = 0; j < dimension; j++, index++) {
-        const offset = values[j] - means[index];
-        log += offset * offset * scales[index];
-      }
-      shares[k] = log;
-      if (log > best) best = log;
-    }
-    if (best === -Infinity) throw new RangeError('frame must hold finite numbers of a size that can be squared');
-    let total = 0;
-    for (let k = 0; k < components; k++) {
-      total += shares[k] = shares[k] - best > NEGLIGIBLE_LOG ? Math.exp(shares[k] - best) : 0;
-    }
-    if (posteriors) {
-      checkLength('posteriors', posteriors, components);
-      for (let k = 0; k < components; k++) posteriors[k] = shares[k] / total;
-    }
-    return best + Math.log(total);
-  };
-}
-
-/** The natural log-likelihood of each frame under the mixture. */
 export function logLikelihoods(mixture: Mixture, frames: Frames): Float64Array {
   const score = createMixtureScorer(mixture);
   checkFrames('frames', frames);
   return Float64Array.from(frames, (frame) => score(frame));
 }
 
-/** The mean of the frames' {@link logLikelihoods}. */
+/**
+ * Averages the {@link logLikelihoods} of frames.
+ * @param mixture The mixture.
+ * @param frames Vectors in an array of shape `[frames][dimension]`.
+ * @returns The mean log-likelihood, in nats per frame.
+ * @example
+ * ```ts
+ * import { meanLogLikelihood } from 'speaker-change/models';
+ *
+ * const standard = { weights: [1], means: [[0]], variances: [[1]] };
+ * console.log(meanLogLikelihood(standard, [[0], [2]]).toFixed(3)); // -1.919
+ * ```
+ */
 export function meanLogLikelihood(mixture: Mixture, frames: Frames): number {
   return logLikelihoods(mixture, frames).reduce((sum, value) => sum + value) / frames.length;
 }

@@ -1,6 +1,16 @@
 import { checkInteger } from '../checks.js';
 
-/** Evenly spread numbers from 0 up to 1, the same for the same seed: a Weyl sequence through MurmurHash3's mixer. */
+/**
+ * Makes a seeded generator of random numbers: a Weyl sequence that goes through MurmurHash3's mixer.
+ * @param seed A whole number from 0 to 2³² − 1.
+ * @returns A function that gives the next number, evenly spread from 0 up to but not including 1.
+ * @example
+ * ```ts
+ * import { createRandom } from 'speaker-change/models';
+ *
+ * console.log(createRandom(7)() === createRandom(7)()); // true
+ * ```
+ */
 export function createRandom(seed: number): () => number {
   let state = checkInteger('seed', seed, 0, 2 ** 32 - 1);
   return () => {

@@ -3,7 +3,7 @@ import { describeValue } from '../checks.js';
 /** Numbers in a row: a plain array or any typed array. */
 export type Vector = ArrayLike<number>;
 
-/** Feature vectors of one length, one for each frame of audio. */
+/** Feature vectors of one length, one for each frame of audio: a matrix of shape `[frames][dimension]`. */
 export type Frames = readonly Vector[];
 
 /** Refuses a vector that does not hold exactly `length` values. */
@@ -12,6 +12,13 @@ export function checkLength(name: string, vector: ArrayLike<unknown>, length: nu
   if (actual === length) return;
   if (typeof actual !== 'number') throw new TypeError(`${name} must be an array, got ${describeValue(vector)}`);
   throw new RangeError(`${name} must hold ${length} values, got ${actual}`);
+}
+
+/** The array that a result is written to. A number is the index that `Array.map` passes, and asks for a new one. */
+export function outputArray(out: Float64Array | number | undefined, length: number): Float64Array {
+  if (out === undefined || typeof out === 'number') return new Float64Array(length);
+  checkLength('out', out, length);
+  return out;
 }
 
 /** Refuses what is not an array of finite numbers. */

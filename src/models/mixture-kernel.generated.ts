@@ -1,0 +1,15 @@
+// Made from mixture-kernel.as.ts by `npm run kernels`. Do not edit.
+import { kernelFactory, type KernelMemory } from '../wasm.js';
+
+export interface Kernel extends KernelMemory {
+  logDensities(table: number, groups: number, frame: number, dimension: number, out: number): void;
+  highestThree(logs: number, count: number, out: number): void;
+  accumulate(sums: number, rowBytes: number, frame: number, dimension: number, pairs: number): void;
+  accumulate32(sums: number, rowBytes: number, frame: number, dimension: number, stride: number, count: number): void;
+  shiftMeans(means: number, components: number, rowBytes: number, sums: number, relevance: number): void;
+  cosine(metric: number, components: number, rowBytes: number, first: number, second: number): number;
+}
+
+export const createKernel = /* @__PURE__ */ kernelFactory<Kernel>(
+  'AGFzbQEAAAABKQVgBX9/f39/AGAFf39/f3wAYAN/f38AYAV/f39/fwF8YAZ/f39/f38AAg8BA2VudgZtZW1vcnkCAAADBwYBAAIDBAAHWgcMbG9nRGVuc2l0aWVzAAEMaGlnaGVzdFRocmVlAAIKYWNjdW11bGF0ZQAFDGFjY3VtdWxhdGUzMgAECnNoaWZ0TWVhbnMAAAZjb3NpbmUAAwZtZW1vcnkCAAqWCQaYAQMCfwF8AXsDQCABQQBKBEAgAiADaisDACIHRAAAAAAAAAAAYgRARAAAAAAAAPA/IAcgBKCj/RQhCEEAIQUDQCACIAVLBEAgAyAFaiIGIAb9AAQAIAf9FCAAIAVq/QAEAP3yAf3xASAI/fIB/QsEACAFQRBqIQUMAQsLCyABQQFrIQEgACACaiEAIAMgAkEQamohAwwBCwsLqQICBXsBfyACIANBA3RqIQoDQCABQQBKBEAgAP0ABAAhBSAA/QAEECEGIAD9AAQgIQcgAP0ABDAhCCAAQUBrIQAgAiEDA0AgAyAKSQRAIAUgA/0KAwAiCSAA/QAEAP3xASIFIAX98gEgAP0ABED98gH98AEhBSAGIAkgAEEQav0ABAD98QEiBiAG/fIBIAD9AARQ/fIB/fABIQYgByAJIABBIGr9AAQA/fEBIgcgB/3yASAA/QAEYP3yAf3wASEHIAggCSAAQTBq/QAEAP3xASIIIAj98gEgAP0ABHD98gH98AEhCCADQQhqIQMgAEGAAWohAAwBCwsgBCAF/QsEACAEIAb9CwQQIAQgB/0LBCAgBCAI/QsEMCABQQFrIQEgBEFAayEEDAELCwu9AQIEfAV/RP///////+//IQNE////////7/8hBET////////v/yEGA0AgASAHSgRAIAYgACAHQQN0aisDACIFYwRAIAggByAEIAVjIgsbIQogBCAFpCEGIAkgByAIIAsbIAMgBWMiCxshCCADIAQgBaWkIQQgByAJIAsbIQkgAyAFpSEDCyAHQQFqIQcMAQsLIAIgCbc5AwAgAiADOQMIIAIgCLc5AxAgAiAEOQMYIAIgCrc5AyAgAiAGOQMoC78BAgF/BXsDQCABQQBKBEBBACEFA0AgAiAFSwRAIAYgAyAFav0ABAAgACAFav0ABAAiCv3yASIJIAn98gH98AEhBiAHIAQgBWr9AAQAIAr98gEiCiAK/fIB/fABIQcgCCAJIAr98gH98AEhCCAFQRBqIQUMAQsLIAFBAWshASAAIAJqIQAgAkEQaiIFIANqIQMgBCAFaiEEDAELCyAI/SEAIAj9IQGgIAb9IQAgBv0hAaAgB/0hACAH/SEBoKKfowu3AQIFfwF7A0AgBUEASgRAQQMhCSACIANBAnRqIQgDQCAJQQBKBEAgCCoCBLv9FCELIAIhBiAAIAgqAgD8ACABQRBqbGoiByABaiEKA0AgByAKSQRAIAcgB/0ABAAgCyAG/V0DAP1f/fIB/fAB/QsEACAHQRBqIQcgBkEIaiEGDAELCyAHIAf9AAQAIAv98AH9CwQAIAlBAWshCSAIQQhqIQgMAQsLIAVBAWshBSACIARqIQIMAQsLC5UBAgN/AXsgAiADQQN0aiEGA0AgBEEASgRAIAYrAwj9FCEIIAIhAyABIAAgBisDAPwCIAFBEGpsaiIFaiEHA0AgBSAHSQRAIAUgBf0ABAAgCCAD/QAEAP3yAf3wAf0LBAAgBUEQaiEFIANBEGohAwwBCwsgBSAF/QAEACAI/fAB/QsEACAEQQFrIQQgBkEQaiEGDAELCws=',
+);
