@@ -4,10 +4,14 @@ import { INLINED, INLINED_ALIASES } from './scripts/build/inlined.js';
 import { buildWeights, importWeightsFrom } from './scripts/build/weights.js';
 import { bundleWorklet, embedWorklet } from './scripts/build/worklet.js';
 
-const FOLDERS = ['signal', 'features', 'models', 'distances', 'decision', 'evaluation', 'neural', 'node', 'web'];
+// prettier-ignore
+const FOLDERS = [
+  'signal', 'features', 'models', 'distances', 'decision', 'methods', 'evaluation', 'testing', 'neural', 'node', 'web',
+];
 const ROOT = { index: 'src/index.ts' };
 const SUBPATHS = {
   core: 'src/core.ts',
+  'background-models': 'src/methods/background-models.ts',
   ...Object.fromEntries(FOLDERS.map((folder) => [folder, `src/${folder}/index.ts`])),
 };
 const COMMAND = { main: 'src/cli/main.ts', worker: 'src/cli/worker.ts' };

@@ -3,7 +3,7 @@ import { createRandom } from '../../src/models/random.js';
 
 /** One paper's results: Markdown, and a picture of its curves. */
 export interface Report {
-  tables: string;
+  tables: string[];
   svg: string;
 }
 
@@ -26,20 +26,33 @@ export function table(head: readonly string[], rows: readonly (readonly string[]
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
 }
 
+/** Bootstrap samples of the recordings, as indices. There are none if the recordings are too few to learn from. */
+export function resamples(recordings: number): number[][] {
+  const random = createRandom(1);
+  return Array.from({ length: recordings < 5 ? 0 : RESAMPLES }, () =>
+    Array.from({ length: recordings }, () => Math.floor(random() * recordings)),
+  );
+}
+
 /**
  * Whether one error is lower than another, and not by the luck of which recordings there are.
- * @param lead By how much the first is lower, on the recordings with these indices.
+ * @param leads By how much the first is lower, on each of the {@link resamples}.
  */
-export function verdict(recordings: number, lead: (indices: number[]) => number): string {
-  if (recordings < 5) return 'too few recordings to say';
-  const random = createRandom(1);
-  const leads = Array.from({ length: RESAMPLES }, () =>
-    lead(Array.from({ length: recordings }, () => Math.floor(random() * recordings))),
-  );
-  if (leads.every((value) => value === 0)) return '**does not hold**: the two are equal';
-  const [lower, higher] = [1, -1].map((sign) => leads.filter((value) => sign * value > 0).length / RESAMPLES);
-  const finding = lower >= SURE ? '**holds**' : higher >= SURE ? '**does not hold**: reversed' : 'not shown';
-  return `${finding} (lower in ${Math.round(100 * lower)} % of resamples)`;
+export function verdict(leads: readonly number[]): string {
+  if (leads.length === 0) return 'too few recordings';
+  if (leads.every((lead) => lead === 0)) return 'equal';
+  const [lower, higher] = [1, -1].map((sign) => leads.filter((lead) => sign * lead > 0).length / leads.length);
+  return lower >= SURE ? 'holds' : higher >= SURE ? 'reversed' : 'not shown';
+}
+
+/** Sums up the verdicts of named readings. Those that disagree with the commonest verdict are named. */
+export function tally(verdicts: readonly [reading: string, verdict: string][]): string {
+  const groups = new Map<string, string[]>();
+  for (const [reading, verdict] of verdicts) groups.set(verdict, [...(groups.get(verdict) ?? []), reading]);
+  return [...groups]
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([verdict, readings], i) => `${verdict} in ${readings.length}${i > 0 ? ` (${readings.join('; ')})` : ''}`)
+    .join(', ');
 }
 
 const SIDE = 320;

@@ -1,29 +1,41 @@
+import { listAll, readReferences } from '../../src/cli/inputs.js';
 import { type Method, type ScorePoint, type Segment, SpeakerChangeDetector } from '../../src/core.js';
+import { readAudio } from '../../src/node/index.js';
+import { setOf } from '../../src/node/labelled.js';
+import { resample } from '../../src/signal/index.js';
 
-/** What one method made of one labelled recording. */
-export interface Run {
+/** A labelled recording, held in memory at the two rates that the methods use. */
+export interface Recording {
+  set: string;
   reference: Segment[];
+  seconds: number;
+  audio: Record<number, Float32Array>;
+}
+
+/** What one method made of one recording. */
+export interface Run {
+  recording: Recording;
   segments: Segment[];
   scores: ScorePoint[];
 }
 
-/** For each variant by name, a run on each recording. */
-export type Runs = Map<string, Run[]>;
+export async function readRecordings(folders: string[]): Promise<Recording[]> {
+  const recordings: Recording[] = [];
+  for (const { file, reference } of await readReferences(await listAll(folders))) {
+    const { samples, sampleRate: inputRate } = await readAudio(file);
+    const audio = [8000, 16_000].map((outputRate) => [outputRate, resample(samples, { inputRate, outputRate })]);
+    const seconds = samples.length / inputRate;
+    recordings.push({ set: setOf(file), reference, seconds, audio: Object.fromEntries(audio) });
+  }
+  return recordings;
+}
 
-/** Decodes a recording once, and runs every variant on it. */
-export async function addRuns(
-  runs: Runs,
-  variants: Map<string, Method>,
-  recording: { sampleRate: number; audio: AsyncIterable<Float32Array>; reference: Segment[] },
-): Promise<void> {
-  const { sampleRate, audio, reference } = recording;
-  const detectors = [...variants].map(([name, method]) => {
-    const run: Run = { reference, segments: [], scores: [] };
-    runs.set(name, [...(runs.get(name) ?? []), run]);
-    return new SpeakerChangeDetector({ sampleRate, method })
-      .on('segment', (segment) => run.segments.push(segment))
-      .on('score', (point) => run.scores.push(point));
-  });
-  for await (const chunk of audio) for (const detector of detectors) detector.push(chunk);
-  for (const detector of detectors) detector.end();
+export function run(method: Method, recording: Recording): Run {
+  const result: Run = { recording, segments: [], scores: [] };
+  const detector = new SpeakerChangeDetector({ sampleRate: method.sampleRate, method })
+    .on('segment', (segment) => result.segments.push(segment))
+    .on('score', (point) => result.scores.push(point));
+  detector.push(recording.audio[method.sampleRate]);
+  detector.end();
+  return result;
 }

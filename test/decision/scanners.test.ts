@@ -138,6 +138,15 @@ describe('WindowScanner', () => {
     ]);
   });
 
+  test('a peak of overlapping windows after the last speech begins no turn', () => {
+    const stretches = [
+      [1, 5],
+      [0, 9],
+    ];
+    const distance = (_before: FrameWindow, after: FrameWindow) => Number(after.count === 80);
+    expect(scan(WindowScanner, stretches, { windows: 'overlapping', distance }).segments).toEqual([[0, 5, 'S1']]);
+  });
+
   test('a step with too little speech is skipped', () => {
     const { scores, lag } = scan(WindowScanner, [
       [1, 6],

@@ -1,27 +1,10 @@
 import { fileURLToPath } from 'node:url';
-import { type Method, type Reporter, SpeakerChangeDetector } from '../../src/core.js';
-import { type DetectorEvent, onAnyEvent } from '../../src/detector/streams.js';
+import type { Method, Reporter } from '../../src/core.js';
+import type { DetectorEvent } from '../../src/detector/streams.js';
+
+export { chunksOf, eventsOf, listen } from '../../src/testing/listening.js';
 
 export const samplePath = fileURLToPath(new URL('../../examples/sample/conversation.flac', import.meta.url));
-
-/** A detector, and the list that its events land in. */
-export function listen(method: Method, sampleRate: number) {
-  const detector = new SpeakerChangeDetector({ sampleRate, method });
-  const events: DetectorEvent[] = [];
-  onAnyEvent(detector, (event) => events.push(event));
-  return { detector, events };
-}
-
-export function* chunksOf(samples: Float32Array, size: number) {
-  for (let at = 0; at < samples.length; at += size) yield samples.subarray(at, at + size);
-}
-
-export function eventsOf(method: Method, sampleRate: number, chunks: Iterable<Float32Array>) {
-  const { detector, events } = listen(method, sampleRate);
-  for (const chunk of chunks) detector.push(chunk);
-  detector.end();
-  return events;
-}
 
 export const only = <Type extends DetectorEvent['type']>(type: Type, events: DetectorEvent[]) =>
   events.filter((event): event is Extract<DetectorEvent, { type: Type }> => event.type === type);

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as features from '../../src/features/index.js';
-import { createWindow, mapFrames } from '../../src/signal/index.js';
-import { cloud, expectClose, reference, speech } from '../maths.js';
+import { createWindow, mapFrames, splitIntoFrames } from '../../src/signal/index.js';
+import { randomFrames } from '../../src/testing/index.js';
+import { expectClose, reference, speech } from '../maths.js';
 
 const { createLpc, createLsp, createMfcc, lpcToLsp, mfcc } = features;
 const framing = { frameLength: 512, hop: 256 };
@@ -14,7 +15,7 @@ test('energy and zero crossings agree with librosa', () => {
 });
 
 test.each([4, 8, 64, 256])('the power spectrum of %d points is that of the plain Fourier sum', (size) => {
-  const [frame] = cloud(size, 1, size - 1);
+  const [frame] = randomFrames(size, 1, size - 1);
   const window = createWindow('hamming', size - 1);
   const part = (wave: (x: number) => number, k: number) =>
     frame.reduce((sum, x, n) => sum + x * window[n] * wave((2 * Math.PI * k * n) / size), 0) ** 2;
@@ -29,6 +30,25 @@ test('spectra of one size do not disturb each other, whatever came before', () =
   long(new Float32Array(16).fill(Infinity));
   expect(short([1, 2, 3, 4, 5])).toEqual(expected);
 });
+
+test.each([
+  ['MFCC', createMfcc({ sampleRate: 16_000, frameLength: 512 })],
+  ['LPC', createLpc({ frameLength: 512 })],
+  ['LSP', createLsp({ frameLength: 512 })],
+  ['power spectrum', features.createPowerSpectrum(createWindow('hann', 512), 512)],
+  ['mel', features.createMelPowers(features.createMelFilterBank({ sampleRate: 8000, fftSize: 1022, bands: 9 }), 1022)],
+])(
+  'the %s function can be given to Array.map, and still writes into an array of the right length',
+  (_name, extract) => {
+    const frames = splitIntoFrames(speech, framing);
+    const expected = frames.map((frame) => extract(frame));
+    expect(frames.map(extract)).toEqual(expected);
+    const out = new Float64Array(expected[0].length);
+    expect(extract(frames[1], out)).toBe(out);
+    expect(out).toEqual(expected[1]);
+    expect(() => extract(frames[0], new Float64Array(2))).toThrow(/out must hold/);
+  },
+);
 
 describe('mel powers', () => {
   test('are the weighted sums of any banks, used in turn', () => {

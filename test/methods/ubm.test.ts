@@ -5,11 +5,10 @@ import { findPeaks } from '../../src/decision/index.js';
 import * as distances from '../../src/distances/index.js';
 import { evaluate } from '../../src/evaluation/index.js';
 import * as lib from '../../src/index.js';
-import { createExtractor, FrontEnd, MIN_VARIANCE } from '../../src/methods/ubm-front-end.js';
-import { SHIPPED_MODELS } from '../../src/methods/ubm-models.generated.js';
+import { shippedBackgroundModels } from '../../src/methods/background-models.js';
+import { createUbmFeatures, speechFeatures, UBM_FRONT_END, UBM_VARIANCE_FLOORS } from '../../src/methods/index.js';
 import { logLikelihoods, meanLogLikelihood, saveMixture, splitByConfidence } from '../../src/models/index.js';
 import { readAudio } from '../../src/node/index.js';
-import { mapFrames } from '../../src/signal/index.js';
 import { resample } from '../../src/signal/resampler.js';
 import { chunksOf, eventsOf, only, samplePath } from '../detector/helpers.js';
 import { expectClose } from '../maths.js';
@@ -18,18 +17,13 @@ const { loadBackgroundModels, saveBackgroundModels, trainBackgroundModels, ubm }
 const recording = await readAudio(samplePath);
 const samples = resample(recording.samples, { inputRate: recording.sampleRate, outputRate: 8000 });
 const reference = lib.parseRttm(readFileSync(samplePath.replace('.flac', '.rttm'), 'utf8'));
-const shipped = loadBackgroundModels(SHIPPED_MODELS);
+const shipped = shippedBackgroundModels();
 const run = (options: lib.UbmOptions, audio = samples) => eventsOf(ubm(options), 8000, [audio]);
 const curve = (options: lib.UbmOptions, audio = samples) =>
   only('score', run(options, audio)).map(({ value }) => value);
 
 /** One feature of each 25 ms frame of the sample, or `undefined` where it is silent. */
-function featuresOf(feature: 'lsp' | 'mfcc') {
-  const [frontEnd, extract] = [new FrontEnd(), createExtractor(feature)];
-  return mapFrames(samples, { frameLength: 200 }, (frame) =>
-    frontEnd.push(frame) ? extract(frontEnd.frame) : undefined,
-  );
-}
+const featuresOf = (feature: 'lsp' | 'mfcc') => speechFeatures(samples, UBM_FRONT_END, createUbmFeatures(feature));
 
 test.each([{}, { features: 'lsp' }, { features: 'mfcc' }, { windows: 'abutting' }] as const)(
   'finds the changes of the sample with %o',
@@ -60,7 +54,7 @@ describe('the paper preset', () => {
         const speech = frames.slice(start, start + 120).filter(Boolean);
         return /\d/.test(distance) ? splitByConfidence(speech, logLikelihoods(shipped[features], speech)) : speech;
       };
-      const options = { shrinkage: 0.01, varianceFloor: MIN_VARIANCE[features] };
+      const options = { shrinkage: 0.01, varianceFloor: UBM_VARIANCE_FLOORS[features] };
       const expected = Array.from({ length: 7 }, (_, i) =>
         definitions[distance](window(20 * i), window(20 * i + 120), options),
       );
@@ -152,9 +146,22 @@ describe('background models', () => {
     await expect(trainBackgroundModels([new Float32Array(1e6)])).rejects.toThrow(/at least 16.0 s of speech.* 0.0 s/);
   });
 
-  test('a version 1 file opens, and a file of another kind does not', () => {
-    const text = readFileSync(new URL('fixtures/background-models-v1.json', import.meta.url), 'utf8');
-    expect(curve({ backgroundModels: loadBackgroundModels(text) }).length).toBeGreaterThan(20);
+  test('changing a copy of the shipped ones does not change the method', () => {
+    const before = curve({ relevance: 8 });
+    for (const mean of shippedBackgroundModels().mfcc.means) mean.fill(0);
+    expect(curve({ relevance: 8 })).toEqual(before);
+    expect(before).not.toEqual(curve({}));
+  });
+
+  test('a version 1 file opens, and gives the scores that it gave in the release that wrote it', () => {
+    const read = (name: string) => readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8');
+    const backgroundModels = loadBackgroundModels(read('background-models-v1'));
+    const { supervector, d3 } = JSON.parse(read('background-models-v1-scores'));
+    expectClose(curve({ backgroundModels }), supervector, 1e-4);
+    expectClose(curve({ backgroundModels, preset: 'paper' }), d3, 1e-4);
+  });
+
+  test('a file of another kind does not open', () => {
     expect(() => loadBackgroundModels(saveMixture(shipped.lsp))).toThrow(lib.ModelFileError);
   });
 });

@@ -1,13 +1,12 @@
 // The promises that all methods share are tested in detector/contract.test.ts.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { fisherWeightedDistance } from '../../src/distances/index.js';
 import { addCounts, countErrors, evaluate, toRates } from '../../src/evaluation/index.js';
 import { detectSpeakerChanges, parseRttm, weighted, type WeightedOptions } from '../../src/index.js';
-import { compareWithSegment, createStatistics } from '../../src/methods/weighted-comparison.js';
 import { resolveWeighted } from '../../src/methods/weighted-settings.js';
 import { readAudio } from '../../src/node/index.js';
 import { eventsOf, only, samplePath } from '../detector/helpers.js';
+import { expectClose } from '../maths.js';
 import { hasShared, sharedDir } from '../shared.js';
 
 const { samples, sampleRate } = await readAudio(samplePath);
@@ -61,35 +60,35 @@ describe('the presets', () => {
     ['news', 2, 150],
     ['film', 0.5, 200],
   ] as const)('%s has the published settings', (preset, minSegment, steepness) => {
-    const settings = resolveWeighted({ preset });
-    expect(settings).toMatchObject({
-      cepstrum: { bands: 48, coefficients: 32 },
-      pauses: { minSegment },
-      classify: true,
+    expect(resolveWeighted({ preset })).toMatchObject({
+      cepstrum: { bands: 48, coefficients: 32, lifter: 22 },
+      distance: 'weighted',
+      steepness,
+      turn: undefined,
     });
-    const [a, b, c] = [1, 2, 3].map((scale) => {
-      const statistics = createStatistics(settings);
-      for (let i = 0; i < 9; i++) statistics.add(Array.from({ length: 32 }, (_, j) => Math.sin(scale * i * j) + scale));
-      return statistics;
-    });
-    const comparison = compareWithSegment(settings);
-    comparison.remember(a, false);
-    comparison.remember(b, false);
-    expect(comparison.score(c, 1)).toBeCloseTo(fisherWeightedDistance(b, c, steepness), 9);
     const lengths = detect({ preset }).segments.map(({ start, end }) => end - start);
     expect(Math.min(...lengths)).toBeGreaterThan(minSegment - 1e-9);
   });
 
   test('a change is exactly a score above the threshold', () => {
-    const events = eventsOf(weighted({ preset: 'film', threshold: 20 }), sampleRate, [samples]);
-    const above = only('score', events).filter(({ value }) => value > 20);
+    const events = eventsOf(weighted({ preset: 'film', threshold: 900 }), sampleRate, [samples]);
+    const above = only('score', events).filter(({ value }) => value > 900);
     expect(above.length).toBeGreaterThan(0);
     expect(only('change', events).map(({ time }) => time)).toEqual(above.map(({ time }) => time));
   });
 
+  test('the lifter changes the weighted distance, and not the Mahalanobis distance', () => {
+    const scores = (options: WeightedOptions) =>
+      only('score', eventsOf(weighted({ preset: 'news', ...options }), sampleRate, [samples])).map(
+        ({ value }) => value,
+      );
+    expectClose(scores({ distance: 'mahalanobis', lifter: 0 }), scores({ distance: 'mahalanobis' }), 1e-6);
+    expect(Math.max(...scores({ lifter: 0, threshold: 1 }))).toBeLessThan(Math.max(...scores({})) / 10);
+  });
+
   test('give way to explicit options', () => {
-    const film = { minSegment: 0.5, steepness: 200, threshold: 30 };
-    expect(detect({ preset: 'news', ...film })).toEqual(detect({ preset: 'film', threshold: 30 }));
+    const film = { minSegment: 0.5, steepness: 200, threshold: 900 };
+    expect(detect({ preset: 'news', ...film })).toEqual(detect({ preset: 'film', threshold: 900 }));
   });
 });
 
@@ -99,6 +98,7 @@ test.each([
   [{ sensitivity: null }, 'sensitivity'],
   [{ latency: 1 }, 'no option "latency"'],
   [{ steepness: 100 }, 'steepness applies only'],
+  [{ preset: 'news', lifter: 0 }, 'give a threshold with it'],
   [{ threshold: 0 }, 'threshold'],
   [{ minSegment: 3, maxSegment: 2 }, 'maxSegment'],
   [{ classify: 'no' }, 'classify'],

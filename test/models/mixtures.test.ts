@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as models from '../../src/models/index.js';
-import { awkwardFrames, cloud, clouds, cut, expectClose, reference } from '../maths.js';
+import { arbitraryChunks, arbitraryFrames, arbitraryMixture, randomFrames } from '../../src/testing/index.js';
+import { expectClose, reference } from '../maths.js';
 
 const { adaptMixture, kMeans, logLikelihoods, meanLogLikelihood, splitByConfidence, trainMixture } = models;
 const { first, second, start, trained } = reference;
@@ -16,7 +17,7 @@ describe('K-means', () => {
   });
 
   test('depends on the seed alone', () => {
-    const run = (seed: number) => kMeans(cloud(1, 100, 2), { clusters: 8, seed });
+    const run = (seed: number) => kMeans(randomFrames(1, 100, 2), { clusters: 8, seed });
     expect(run(5)).toEqual(run(5));
     expect(run(5)).not.toEqual(run(6));
   });
@@ -42,10 +43,10 @@ describe('EM', () => {
   });
 
   test('the likelihood never falls, and no variance goes under the floor', () => {
-    const property = fc.property(fc.oneof(clouds(2), awkwardFrames(2)), fc.nat(), (frames, seed) => {
+    const property = fc.property(arbitraryFrames({ dimension: 2, minFrames: 3 }), fc.nat(), (frames, seed) => {
       const history: number[] = [];
       const onProgress = ({ logLikelihood }: models.TrainingProgress) => history.push(logLikelihood);
-      const options = { components: 3, seed, iterations: 12, tolerance: 0, varianceFloor: 0.01, onProgress };
+      const options = { components: 3, seed, iterations: 12, tolerance: 0, relativeVarianceFloor: 0.01, onProgress };
       const mixture = trainMixture(frames, options);
       history.push(meanLogLikelihood(mixture, frames));
       history.slice(1).forEach((value, i) => expect(value).toBeGreaterThanOrEqual(history[i] - 1e-9));
@@ -56,10 +57,10 @@ describe('EM', () => {
   });
 
   test('batches give the same mixture however they are cut', () => {
-    const frames = cloud(3, 900, 2);
+    const frames = randomFrames(3, 900, 2);
     const options = { components: 2, iterations: 3 };
-    const property = fc.property(fc.array(fc.nat(900)), (cuts) => {
-      expect(trainMixture(() => cut(frames, cuts), options)).toEqual(trainMixture(frames, options));
+    const property = fc.property(arbitraryChunks(frames), (batches) => {
+      expect(trainMixture(() => batches, options)).toEqual(trainMixture(frames, options));
     });
     fc.assert(property, { numRuns: 10 });
   });
@@ -79,6 +80,66 @@ test('log-likelihoods agree with scikit-learn, and stay finite far from every co
   expectClose(logLikelihoods(trained, second), reference.logLikelihoods);
   expect(meanLogLikelihood(trained, [[1e6, 0, 0]])).toSatisfy(Number.isFinite);
   expect(() => models.createMixtureScorer(trained)([0, NaN, 0])).toThrow(/finite/);
+});
+
+describe('any mixture', () => {
+  /** The textbook sums, without the kernel. */
+  function plainly({ weights, means, variances }: models.Mixture, frame: number[]) {
+    const logs = means.map((mean, k) =>
+      frame.reduce(
+        (sum, x, j) => sum - (Math.log(2 * Math.PI * variances[k][j]) + (x - mean[j]) ** 2 / variances[k][j]) / 2,
+        Math.log(weights[k]),
+      ),
+    );
+    const best = Math.max(...logs);
+    const total = best + Math.log(logs.reduce((sum, log) => sum + Math.exp(log - best), 0));
+    return { total, posteriors: logs.map((log) => Math.exp(log - total)) };
+  }
+  const cases = (conditioning?: 'well') =>
+    fc
+      .integer({ min: 1, max: 5 })
+      .chain((dimension) =>
+        fc.tuple(
+          arbitraryMixture({ dimension, conditioning, maxComponents: 20 }),
+          arbitraryFrames({ dimension, conditioning }),
+        ),
+      );
+
+  test('is scored as the textbook says, also through Array.map', () => {
+    const property = fc.property(cases(), ([mixture, frames]) => {
+      const expected = frames.map((frame) => plainly(mixture, frame).total);
+      expectClose(frames.map(models.createMixtureScorer(mixture)), expected);
+    });
+    fc.assert(property);
+  });
+
+  test('is adapted as the textbook says', () => {
+    const property = fc.property(cases('well'), ([mixture, frames]) => {
+      const shares = frames.map((frame) => plainly(mixture, frame).posteriors);
+      const expected = mixture.means.map((mean, k) => {
+        const count = shares.reduce((sum, share) => sum + share[k], 0);
+        return mean.map(
+          (prior, j) => frames.reduce((sum, x, i) => sum + shares[i][k] * x[j], 16 * prior) / (count + 16),
+        );
+      });
+      expectClose(adaptMixture(mixture, frames).means, expected, 1e-6);
+    });
+    fc.assert(property, { numRuns: 40 });
+  });
+
+  test('keeps its scores while others, small and large, take its place in the shared memory', () => {
+    const sized = (components: number, seed: number) => ({
+      weights: Array(components).fill(1 / components),
+      means: randomFrames(seed, components, 32),
+      variances: Array(components).fill(Array(32).fill(2)),
+    });
+    const mixtures = [1, 200, 200, 200, 3, 2048, 9].map(sized);
+    const scorers = mixtures.map((mixture) => models.createMixtureScorer(mixture));
+    const [frame] = randomFrames(99, 1, 32);
+    for (const i of [0, 1, 2, 3, 0, 4, 1, 5, 0, 6, 2, 5]) {
+      expectClose(scorers[i](frame), plainly(mixtures[i], frame).total);
+    }
+  });
 });
 
 test('MAP adaptation follows its formula, and leaves a component without frames in place', () => {

@@ -3,13 +3,14 @@ import { covariance, determinant, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { logDeterminantInPlace } from '../../src/models/covariance.js';
 import { fitGaussian, GaussianStatistics } from '../../src/models/index.js';
-import { awkwardFrames, cloud, clouds, cut, expectClose } from '../maths.js';
+import { arbitraryChunks, arbitraryFrames, arbitraryGaussian, randomFrames } from '../../src/testing/index.js';
+import { expectClose } from '../maths.js';
 
 const summary = (statistics: GaussianStatistics) => [statistics.count, statistics.mean, statistics.covariance()];
 
 test('mean, covariance and log-determinant agree with ml-matrix', () => {
   fc.assert(
-    fc.property(clouds(4), (frames) => {
+    fc.property(arbitraryFrames({ dimension: 4, conditioning: 'well' }), (frames) => {
       const statistics = GaussianStatistics.of(frames);
       const expected = covariance(new Matrix(frames)).mul(1 - 1 / frames.length);
       expectClose(summary(statistics), [frames.length, new Matrix(frames).mean('column'), expected.to1DArray()]);
@@ -22,17 +23,16 @@ test('mean, covariance and log-determinant agree with ml-matrix', () => {
 
 test('merging the statistics of any parts gives those of the whole', () => {
   fc.assert(
-    fc.property(awkwardFrames(3), fc.array(fc.nat(20)), (frames, cuts) => {
+    fc.property(arbitraryFrames().chain(arbitraryChunks), (parts) => {
       const merged = new GaussianStatistics(3);
-      for (const part of cut(frames, cuts))
-        merged.merge(part.reduce((sum, x) => sum.add(x), new GaussianStatistics(3)));
-      expectClose(summary(merged), summary(GaussianStatistics.of(frames)));
+      for (const part of parts) merged.merge(part.reduce((sum, x) => sum.add(x), new GaussianStatistics(3)));
+      expectClose(summary(merged), summary(GaussianStatistics.of(parts.flat())));
     }),
   );
 });
 
 test('a weight of 2, or merging with itself, counts each frame twice', () => {
-  const frames = cloud(1, 5, 2);
+  const frames = randomFrames(1, 5, 2);
   const twice = summary(GaussianStatistics.of([...frames, ...frames]));
   const statistics = GaussianStatistics.of(frames);
   expectClose(summary(frames.reduce((sum, frame) => sum.add(frame, 2), new GaussianStatistics(2))), twice);
@@ -56,10 +56,19 @@ test('a bad frame is refused and changes nothing', () => {
 });
 
 test("a Gaussian's precision is the inverse of its shrunk covariance", () => {
-  const frames = cloud(2, 3, 5);
+  const frames = randomFrames(2, 3, 5);
   const gaussian = fitGaussian(frames, { shrinkage: 0.25 });
   const [left, right] = [gaussian.covariance, gaussian.precision].map((values) => Matrix.from1DArray(5, 5, values));
   const raw = GaussianStatistics.of(frames).covariance();
   expectClose(gaussian.covariance.slice(0, 2), [raw[0], 0.75 * raw[1]]);
   expectClose(left.mmul(right).to1DArray(), Matrix.eye(5).to1DArray());
+});
+
+test('statistics can be made again from their moments', () => {
+  fc.assert(
+    fc.property(arbitraryGaussian(), ({ count, mean, covariance }) => {
+      expectClose(summary(GaussianStatistics.fromMoments(count, mean, covariance)), [count, mean, covariance]);
+    }),
+  );
+  expect(() => GaussianStatistics.fromMoments(1, [0, 0], [1])).toThrow('covariance must hold 4 values, got 1');
 });

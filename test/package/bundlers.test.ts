@@ -148,7 +148,7 @@ describe.each(Object.keys(BUNDLERS))('sizes under %s', (bundler) => {
   );
 });
 
-test.each(['core', 'signal', 'features', 'models', 'distances', 'decision', 'evaluation'])(
+test.each(['core', 'signal', 'features', 'models', 'distances', 'decision', 'methods', 'evaluation'])(
   'the whole of speaker-change/%s holds no weights',
   async (entry) => {
     const { code } = await bundle('esbuild', `import * as all from 'speaker-change/${entry}'; globalThis.kept = all;`);
@@ -156,3 +156,10 @@ test.each(['core', 'signal', 'features', 'models', 'distances', 'decision', 'eva
     expect(copiesOfModels(code)).toEqual(MODELS.map(() => 0));
   },
 );
+
+test('speaker-change/background-models holds those models, and no other weights', async () => {
+  const main = `import * as all from 'speaker-change/background-models'; globalThis.kept = all;`;
+  const { code } = await bundle('esbuild', main);
+  expect(code).toContain('"format":"speaker-change/background-models"');
+  expect(copiesOfModels(code).filter(Boolean)).toEqual([1]);
+});

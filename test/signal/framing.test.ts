@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createWindow, Framer, mapFrames, PreEmphasis, preEmphasize, splitIntoFrames } from '../../src/signal/index.js';
-import { cut, expectClose, reference, speech } from '../maths.js';
-
-const cuts = fc.array(fc.nat(speech.length));
+import { arbitraryChunks } from '../../src/testing/index.js';
+import { expectClose, reference, speech } from '../maths.js';
 
 test('pre-emphasis agrees with librosa', () => {
   expectClose(preEmphasize(speech.subarray(0, 32)), reference.emphasized, 1e-7);
@@ -12,9 +11,9 @@ test('pre-emphasis agrees with librosa', () => {
 test('pre-emphasis in place, in any chunks, gives the same samples', () => {
   const emphasis = new PreEmphasis(0.9);
   fc.assert(
-    fc.property(cuts, (at) => {
+    fc.property(arbitraryChunks(speech), (chunks) => {
       emphasis.reset();
-      const chunked = cut(speech, at).flatMap((chunk) => [...emphasis.process(chunk, chunk)]);
+      const chunked = chunks.flatMap((chunk) => [...emphasis.process(chunk, chunk)]);
       expectClose(chunked, preEmphasize(speech, 0.9), 0);
     }),
     { numRuns: 20 },
@@ -25,12 +24,12 @@ test('frame i holds the samples from i · hop on, for any chunking, overlap or g
   const sizes = fc.integer({ min: 1, max: 90 });
   const audio = speech.subarray(0, 200);
   fc.assert(
-    fc.property(sizes, sizes, fc.array(fc.nat(200)), (frameLength, hop, at) => {
+    fc.property(sizes, sizes, arbitraryChunks(audio), (frameLength, hop, chunks) => {
       const frames: Float32Array[] = [];
       const framer = new Framer({ frameLength, hop }, (frame, index) => (frames[index] = frame.slice()));
       framer.push(audio.subarray(0, 7));
       framer.reset();
-      for (const chunk of cut(audio, at)) framer.push(chunk);
+      for (const chunk of chunks) framer.push(chunk);
       const count = Math.floor((audio.length - frameLength) / hop) + 1;
       const expected = Array.from({ length: count }, (_, i) => audio.slice(i * hop, i * hop + frameLength));
       expectClose(frames, expected, 0);
