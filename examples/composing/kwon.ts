@@ -21,7 +21,7 @@ export function kwon(sensitivity = 0.5): Method {
         minSegment: 2,
         maxPause: 2,
         comparison: compareWithSegment((before, after) => fisherWeightedDistance(before, after, { steepness: 150 })),
-        threshold: 23.7,
+        threshold: 995,
         sensitivity,
       }),
   });

@@ -52,7 +52,7 @@ function isDiagonal(set: FrameSet): boolean {
  * const first = [[0, 1], [2, 0], [1, 3], [3, 2]];
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
  * const likelihoodRatio = createDeltaBic({ penalty: 0 });
- * console.log(likelihoodRatio(first, second).toFixed(2)); // ?
+ * console.log(likelihoodRatio(first, second).toFixed(2)); // 5.59
  * ```
  */
 export function createDeltaBic(options: DeltaBicOptions = {}): (first: FrameSet, second: FrameSet) => number {
@@ -94,7 +94,7 @@ export function createDeltaBic(options: DeltaBicOptions = {}): (first: FrameSet,
  *
  * const first = [[0, 1], [2, 0], [1, 3], [3, 2]];
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
- * console.log(deltaBic(first, second) > 0, deltaBic(first, first) > 0); // ?
+ * console.log(deltaBic(first, second) > 0, deltaBic(first, first) > 0); // true false
  * ```
  */
 export function deltaBic(first: FrameSet, second: FrameSet, options?: DeltaBicOptions): number {

@@ -54,7 +54,7 @@ export interface BeigiOptions extends Regularization {
  *
  * const first = [[0, 1], [2, 0], [1, 3], [3, 2]];
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
- * console.log(beigiDistance(first, second, { clusters: 2 }).toFixed(2)); // ?
+ * console.log(beigiDistance(first, second, { clusters: 2 }).toFixed(2)); // 5.55
  * ```
  */
 export function beigiDistance(first: Frames, second: Frames, options: BeigiOptions = {}): number {

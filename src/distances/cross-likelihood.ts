@@ -21,7 +21,7 @@ import type { Frames } from '../signal/vector.js';
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
  * const background = { weights: [0.5, 0.5], means: [[0, 0], [5, 3]], variances: [[4, 4], [4, 4]] };
  * console.log(crossLikelihoodRatio(first, first, background) < 0); // true
- * console.log(crossLikelihoodRatio(first, second, background).toFixed(2)); // ?
+ * console.log(crossLikelihoodRatio(first, second, background).toFixed(2)); // 0.04
  * ```
  */
 export function crossLikelihoodRatio(

@@ -49,7 +49,7 @@ export function divergenceShape(first: FrameSet, second: FrameSet, options?: Reg
  * const first = [[0, 1], [2, 0], [1, 3], [3, 2]];
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
  * const fitted = fitGaussian(first, { shrinkage: 0.3 });
- * console.log(symmetricKl(fitted, second, { shrinkage: 0.3 }).toFixed(2)); // ?
+ * console.log(symmetricKl(fitted, second, { shrinkage: 0.3 }).toFixed(2)); // 12.26
  * ```
  */
 export function symmetricKl(first: FrameSet, second: FrameSet, options?: Regularization): number {

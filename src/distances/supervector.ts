@@ -25,7 +25,7 @@ function cosineDistance(cosine: number): number {
  * const first = [[0, 1], [2, 0], [1, 3], [3, 2]];
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
  * const background = { weights: [0.5, 0.5], means: [[0, 0], [5, 3]], variances: [[4, 4], [4, 4]] };
- * console.log(supervectorDistance(first, second, background).toFixed(2)); // ?
+ * console.log(supervectorDistance(first, second, background).toFixed(2)); // 1.17
  * ```
  */
 export function supervectorDistance(

@@ -88,7 +88,7 @@ function weigh(owner: string, first: FrameSet, second: FrameSet, options: Fisher
  * const first = [[0, 1], [2, 0], [1, 3], [3, 2]];
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
  * const [x, y] = fisherWeights(first, second, { steepness: 10 });
- * console.log(x.toFixed(2), y.toFixed(2)); // ?
+ * console.log(x.toFixed(2), y.toFixed(2)); // 0.93 0.07
  * ```
  */
 export function fisherWeights(first: FrameSet, second: FrameSet, options: FisherOptions = {}): Float64Array {
@@ -109,7 +109,7 @@ export function fisherWeights(first: FrameSet, second: FrameSet, options: Fisher
  *
  * const first = [[0, 1], [2, 0], [1, 3], [3, 2]];
  * const second = [[4, 0], [9, 1], [6, 5], [5, 2]];
- * console.log(fisherWeightedDistance(first, second, { steepness: 200 }).toFixed(2)); // ?
+ * console.log(fisherWeightedDistance(first, second, { steepness: 200 }).toFixed(2)); // 20.25
  * ```
  */
 export function fisherWeightedDistance(first: FrameSet, second: FrameSet, options: FisherOptions = {}): number {

@@ -69,13 +69,13 @@ const NEWS: Preset = {
   steepness: 150,
   minSegment: 2,
   maxSegment: Infinity,
-  thresholds: { weighted: 23.7, mahalanobis: 3.6, 'squared-euclidean': 47 },
+  thresholds: { weighted: 995, mahalanobis: 3.6, 'squared-euclidean': 1720 },
 };
 
 const FILM: Partial<Preset> = {
   steepness: 200,
   minSegment: 0.5,
-  thresholds: { weighted: 32.5, mahalanobis: 5.8, 'squared-euclidean': 40 },
+  thresholds: { weighted: 1140, mahalanobis: 5.8, 'squared-euclidean': 2020 },
 };
 
 const DEFAULT: Preset = {

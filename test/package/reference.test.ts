@@ -94,7 +94,7 @@ describe('in the pure modules', () => {
     const bare = declarations
       .filter((declaration) => declaration.kindOf([ReflectionKind.Function, ReflectionKind.Class]))
       .filter((declaration) => ![declaration, ...(declaration.signatures ?? [])].some(hasExample));
-    // The others are thrown, or passed to a distance, and never made by a user.
-    expect(bare.map(({ name }) => name).sort()).toEqual(['CheckError', 'FrameWindow', 'ModelFileError']);
+    // These are thrown, and never made by a user.
+    expect(bare.map(({ name }) => name).sort()).toEqual(['CheckError', 'ModelFileError']);
   });
 });

@@ -8,11 +8,11 @@ import { samplePath } from '../detector/helpers.js';
 import { saved } from '../formats/helpers.js';
 
 const runScript = (name: string, ...args: string[]) =>
-  execFileSync(process.execPath, ['--import', 'tsx', `scripts/papers/${name}.ts`, ...args], { encoding: 'utf8' });
+  execFileSync('npm', ['run', '--silent', name, '--', ...args], { encoding: 'utf8' });
 
 test('one command compares every distance of both papers on a labelled folder, under each reading', () => {
   const out = dirname(saved('keep', ''));
-  const report = runScript('main', 'examples/sample', '--out', out, '--train', samplePath);
+  const report = runScript('papers', 'examples/sample', '--out', out, '--train', samplePath);
   expect(report).toContain('Recordings: 1. True changes: 6.');
   expect(report.match(/^\| (LSP|MFCC) \| (plain|K-means|D[123]) \|/gm)).toHaveLength(10);
   expect(report).toMatch(/^\| retrained, full covariances( \| [\d.]+ \/ [\d.]+){6} \|$/m);
