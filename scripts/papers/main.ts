@@ -1,9 +1,9 @@
 // Reruns the comparisons of both papers on labelled recordings: `npm run papers -- FOLDER... [--out DIR]`.
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { complain, print } from '../../src/cli/messages.js';
 import { numberFrom } from '../../src/cli/options.js';
-import { prepareFolder, writeAtomically } from '../../src/cli/output.js';
 import { type MatchOptions, trueChanges } from '../../src/evaluation/index.js';
 import { readRecordings } from './run.js';
 import { retrainedReadings } from './ubm-retraining.js';
@@ -19,7 +19,7 @@ async function compare(folders: string[], { out, train, ...options }: Flags): Pr
   const recordings = await readRecordings(folders);
   const changes = recordings.flatMap(({ reference }) => trueChanges(reference, options.minTurn).changes).length;
   if (changes === 0) throw new Error('the labels hold no change of speaker');
-  await prepareFolder(out);
+  await mkdir(out, { recursive: true });
   print(`Recordings: ${recordings.length}. True changes: ${changes}.\n`);
   const reports = {
     ubm: reportOnUbm(recordings, options, train ? await retrainedReadings(train) : {}),
@@ -27,7 +27,7 @@ async function compare(folders: string[], { out, train, ...options }: Flags): Pr
   };
   for (const [name, { tables, svg }] of Object.entries(reports)) {
     const path = join(out, `${name}.svg`);
-    await writeAtomically(path, svg);
+    await writeFile(path, svg);
     print(`\n## ${name}\n\n![Curves](${path})\n\n${tables.join('\n')}`);
   }
 }

@@ -1,7 +1,7 @@
-import { listAll, readReferences } from '../../src/cli/inputs.js';
+import { listAll } from '../../src/cli/inputs.js';
 import { type Method, type ScorePoint, type Segment, SpeakerChangeDetector } from '../../src/core.js';
-import { readAudio } from '../../src/node/index.js';
-import { setOf } from '../../src/node/labelled.js';
+import { readAudio, readLabels } from '../../src/node/index.js';
+import { pairLabels, setOf } from '../../src/node/labelled.js';
 import { resample } from '../../src/signal/index.js';
 
 /** A labelled recording, held in memory at the two rates that the methods use. */
@@ -21,7 +21,10 @@ export interface Run {
 
 export async function readRecordings(folders: string[]): Promise<Recording[]> {
   const recordings: Recording[] = [];
-  for (const { file, reference } of await readReferences(await listAll(folders))) {
+  const contents = await listAll(folders);
+  for (const { audio: file, labels } of contents.flatMap((found) => pairLabels(found))) {
+    if (labels === undefined) throw new Error(`${file} has no RTTM or Audacity label file of its name`);
+    const reference = await readLabels(labels);
     const { samples, sampleRate: inputRate } = await readAudio(file);
     const audio = [8000, 16_000].map((outputRate) => [outputRate, resample(samples, { inputRate, outputRate })]);
     const seconds = samples.length / inputRate;
