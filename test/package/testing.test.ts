@@ -1,15 +1,19 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { expect, inject, test } from 'vitest';
-import { installApp, run, writeFiles } from './commands.js';
+import { join } from 'node:path';
+import { beforeAll, expect, inject, test } from 'vitest';
+import { run, writeFiles } from './commands.js';
 import { installWithFastCheck } from './fast-check.js';
 
-test('fast-check is not installed with the package, and only speaker-change/testing asks for it', () => {
-  const app = installApp(join(dirname(inject('tarball')), 'bare-app'), inject('tarball'));
-  expect(existsSync(join(app, 'node_modules/fast-check'))).toBe(false);
-  const load = (entry: string) => run(app, 'node', '-p', `Object.keys(require('speaker-change/${entry}')).length > 0`);
-  expect(['methods', 'distances', 'background-models'].map(load)).toEqual(['true', 'true', 'true']);
-  expect(() => load('testing')).toThrow("Cannot find module 'fast-check'");
+let app: string;
+beforeAll(() => void (app = installWithFastCheck(inject('tarball'), 'testing-app')));
+
+test('fast-check is not installed with the package', () => {
+  expect(existsSync(join(inject('app'), 'node_modules/fast-check'))).toBe(false);
+});
+
+test.each(['', '/methods', '/distances', '/testing'])('speaker-change%s loads fast-check only if it must', (entry) => {
+  const script = `require('speaker-change${entry}'); require.resolve('fast-check') in require.cache`;
+  expect(run(app, 'node', '-p', script)).toBe(String(entry === '/testing'));
 });
 
 test('with fast-check, the checks run by import and by require', () => {
@@ -22,7 +26,7 @@ test('with fast-check, the checks run by import and by require', () => {
       console.log(error.name, error.rule);
     }
   })(${load});`;
-  const app = writeFiles(installWithFastCheck(inject('tarball'), 'testing-app'), {
+  writeFiles(app, {
     'use.mjs': script('(name) => import(name)'),
     'use.cjs': script('require'),
   });
