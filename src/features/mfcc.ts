@@ -110,10 +110,17 @@ export function createMfcc(options: MfccOptions): FeatureExtractor {
     let floor = powerFloor;
     for (let band = 0; band < bands; band++) if (range * levels[band] > floor) floor = range * levels[band];
     for (let band = 0; band < bands; band++) levels[band] = Math.log(levels[band] < floor ? floor : levels[band]);
-    for (let row = 0, index = 0; row < count; row++) {
+    // Two rows at a time, since a single running sum would wait on itself. An odd last row is done twice.
+    for (let row = 0; row < count; row += 2) {
+      const next = Math.min(row + 1, count - 1);
       let sum = 0;
-      for (let band = 0; band < bands; band++) sum += matrix[index++] * levels[band];
+      let nextSum = 0;
+      for (let band = 0, at = row * bands, nextAt = next * bands; band < bands; band++) {
+        sum += matrix[at++] * levels[band];
+        nextSum += matrix[nextAt++] * levels[band];
+      }
       out[row] = sum;
+      out[next] = nextSum;
     }
     return out;
   };

@@ -73,7 +73,7 @@ export class FrontEnd implements FrameAudio {
    */
   push(block: Vector): boolean {
     const { samples, hop } = this;
-    checkLength('block', block, hop);
+    if (block.length !== hop) checkLength('block', block, hop);
     if (hop < samples.length) samples.copyWithin(0, hop);
     this.emphasis.process(block, this.newest);
     return this.gate.push((this.energy = energy(samples)));
