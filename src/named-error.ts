@@ -11,6 +11,10 @@ export class NamedError extends Error {
     this.name = new.target.errorName;
   }
 
+  /**
+   * Makes `instanceof` compare names.
+   * @param value What is being tested.
+   */
   static override [Symbol.hasInstance](value: unknown): boolean {
     return (value as Error | undefined)?.name === this.errorName;
   }

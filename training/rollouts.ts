@@ -18,9 +18,9 @@ import { rowWriter } from './rows.js';
 import { changeFrames, comingVoice, mainVoice, NEAR, VoiceTally } from './truth.js';
 
 const LAGS = [47, 22, 22, 22, 10, 10, 4];
-const OPTIONS = { minSpeakers: 1, maxSpeakers: Infinity, voices: [], nameThreshold: 1, resumed: [] };
+const OPTIONS = { sensitivity: 0.5, minSpeakers: 1, maxSpeakers: Infinity, voices: [], nameThreshold: 1, resumed: [] };
 /** The shares of questions that are kept. Neighbouring frames ask much the same, and so do a live stream's revisions. */
-const KEPT = { activity: 0.12, liveMerge: 0.1 };
+const KEPT = { activity: 0.1, liveMerge: 0.15 };
 
 const [work, round, count] = [process.argv[2], Number(process.argv[3]), Number(process.argv[4])];
 const random = createRandom(round + 1);
@@ -101,7 +101,7 @@ function roll({ frames: heard, talkers }: Conversation, lag: number): void {
   };
   const log = new FrameLog();
   for (const frame of heard) log.push(frame);
-  new Decoder(log, { ...OPTIONS, lag, sensitivity: 0.35 + 0.4 * random() }, report, decisions).end();
+  new Decoder(log, { ...OPTIONS, lag }, report, decisions).end();
 }
 
 const stock = stockVoices(work);
@@ -110,5 +110,5 @@ for (const conversation of readConversations(work)) {
   if (done++ === count) break;
   perturb(conversation, stock, random);
   roll(conversation, Infinity);
-  if (random() < 0.5) roll(conversation, LAGS[Math.floor(random() * LAGS.length)]);
+  roll(conversation, LAGS[Math.floor(random() * LAGS.length)]);
 }

@@ -19,7 +19,7 @@ from train_encoder import train_encoder
 
 ENCODER_STEPS = 23_000
 CONVERSATIONS = 2400
-DECODER_ROUNDS = [(100, 400), (200, 600), (CONVERSATIONS, 4000)]
+DECODER_ROUNDS = [(100, 400), (200, 600), (CONVERSATIONS, 3000)]
 
 
 def main(data: Path, work: Path) -> None:

@@ -5,6 +5,7 @@ import { SETTINGS } from './settings.js';
 
 /** A pause of this many frames makes a change as cheap as a pause can. */
 const FULL_PAUSE = 4;
+const LEAST_COST = 0.15;
 
 /** Which cluster holds the floor in each frame from `start` on. In a pause it is whoever is nearer in time. */
 export class Path {
@@ -48,7 +49,7 @@ function changeCost(frames: FrameLog, index: number, pause: number): number {
   const pauseShare = Math.min(1, pause / FULL_PAUSE);
   const onset = logOdds(frames.value(index, ONSET));
   const inSpeech = SETTINGS.changeCost - SETTINGS.onsetRebate * onset;
-  return Math.max(SETTINGS.leastCost, (1 - pauseShare) * inSpeech + pauseShare * SETTINGS.pauseRebate);
+  return Math.max(LEAST_COST, (1 - pauseShare) * inSpeech + pauseShare * SETTINGS.changeCostInPause);
 }
 
 /**

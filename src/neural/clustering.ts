@@ -19,7 +19,7 @@ export interface ClusteringRules {
 /** The merge that does least harm when there are too many clusters: a likely one, or one that loses little. */
 function forcedPair(state: Agglomeration, margin: (i: number, j: number) => number): [number, number] {
   const pairs = state.left.map((index): [number, number] => [index, state.nearest(index)]);
-  const risks = pairs.map(([i, j]) => SETTINGS.risk * Math.log(Math.abs(state.loss(i, j)) + 1e-6) - margin(i, j));
+  const risks = pairs.map(([i, j]) => 2 * Math.log(Math.abs(state.loss(i, j)) + 1e-6) - margin(i, j));
   return pairs[risks.indexOf(Math.min(...risks))];
 }
 

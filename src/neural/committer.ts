@@ -6,19 +6,14 @@ import type { FrameLog } from './frame-log.js';
 import type { Labels, Speaker } from './labels.js';
 import type { Cluster, Piece } from './piece.js';
 import { SegmentReporter } from './segment-reporter.js';
-import { SETTINGS } from './settings.js';
+import { SETTINGS, type Thresholds } from './settings.js';
 import { SwitchHistory } from './switch-history.js';
 
 /** The log-odds of a change where nobody speaks. */
 const NO_CHANGE = -10;
 const NOBODY = -1;
 
-export interface CommitRules {
-  /** The log-odds, of a change that is due and of a label that is wrong, above which the label is switched. */
-  readonly dueLogOdds: number;
-  readonly wrongLogOdds: number;
-  /** How much higher both must be for a speaker who has no label yet. */
-  readonly newSpeakerCaution: number;
+export interface CommitRules extends Thresholds {
   /** Until this many speakers have a label, every newcomer gets one. */
   readonly minSpeakers: number;
   /** Whether a speaker may get their label from an overlap, before any turn of their own. */
@@ -122,9 +117,8 @@ export class Committer {
       incumbent,
       challengerLabel,
     });
-    const isNew = challengerLabel === undefined;
-    const caution = !isNew ? 0 : labels.count < rules.minSpeakers ? -Infinity : rules.newSpeakerCaution;
-    if (due > rules.dueLogOdds + caution || wrong > rules.wrongLogOdds + caution) {
+    const isOwed = challengerLabel === undefined && labels.count < rules.minSpeakers;
+    if (isOwed || due > rules.dueLogOdds || wrong > rules.wrongLogOdds) {
       history.switchTo(labels.give(challenger), due);
       this.speaker = labels.call(challenger, this.speaker.name);
     } else history.disagreement++;

@@ -28,7 +28,12 @@ export interface DecoderOptions {
 const BLOCK = 3000;
 /** The frames on each side of a block that its last alignment takes in, so that no seam shows. */
 const MARGIN = 100;
-/** The most frames, 0.64 s, between two revisions of a live stream. */
+/**
+ * A longer hop costs less, but leaves some frames less look-ahead. So a live stream spends on it this share of its lag
+ * beyond the shortest, up to 0.64 s.
+ */
+const HOP_SHARE = 0.4;
+const SHORTEST_LAG = 4;
 const LONGEST_HOP = 8;
 
 /**
@@ -56,7 +61,7 @@ export class Decoder {
   ) {
     const { lag, maxSpeakers, resumed } = options;
     this.isLive = lag < Infinity;
-    this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round((lag - SETTINGS.hopsPerLag) / 2.5))) : BLOCK;
+    this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round((lag - SHORTEST_LAG) * HOP_SHARE))) : BLOCK;
     const capacity = this.isLive ? MAX_SPEAKERS : Infinity;
     const memory = new SpeakerMemory(capacity);
     memory.store(resumed.map(({ piece }, label) => createCluster([{ ...piece, label }])));

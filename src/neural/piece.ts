@@ -45,7 +45,7 @@ export interface Cluster {
 
 /** Whether a frame takes part in clustering. What is reported as speech is decided later, with more context. */
 export function isVoiced(frames: FrameLog, index: number): boolean {
-  return frames.value(index, SPEECH) > SETTINGS.pieceSpeech;
+  return frames.value(index, SPEECH) > SETTINGS.voicedProbability;
 }
 
 export function createPiece(frames: FrameLog, start: number, end: number): Piece {

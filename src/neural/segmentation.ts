@@ -7,7 +7,7 @@ import { SETTINGS } from './settings.js';
 /** The onset cue rises a little before a voice comes in, and peaks in the voice's first frame. */
 function isOnset(frames: FrameLog, index: number, end: number): boolean {
   const onset = frames.value(index, ONSET);
-  if (onset < SETTINGS.pieceOnset || onset < frames.value(index - 1, ONSET)) return false;
+  if (onset < SETTINGS.cuttingOnset || onset < frames.value(index - 1, ONSET)) return false;
   return index + 1 === end || onset > frames.value(index + 1, ONSET);
 }
 
@@ -35,8 +35,8 @@ export function splitIntoPieces(
     if (!isVoiced(frames, index)) continue;
     if (first >= 0) {
       const isCut =
-        index - last > SETTINGS.piecePause ||
-        index - first >= SETTINGS.pieceMax ||
+        index - last > SETTINGS.cuttingPause ||
+        index - first >= SETTINGS.longestPiece ||
         (index - first > 1 && isOnset(frames, index, end)) ||
         path?.changesAt(last, index);
       if (isCut) close();

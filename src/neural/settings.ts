@@ -1,44 +1,50 @@
-/** The settings that were chosen on labelled recordings, not learned. Lengths are in frames. */
+/** The settings that were chosen on labelled recordings, not learned. Lengths are in frames of 80 ms. */
 export const SETTINGS = {
-  pieceSpeech: 0.5,
-  piecePause: 2,
-  pieceOnset: 0.3,
-  pieceMax: 16,
-  freeLoss: 1.5,
-  risk: 2,
-  changeCost: 1.1,
-  pauseRebate: 0.35,
-  onsetRebate: 0.3,
-  leastCost: 0.15,
-  speechLogOdds: -0.3,
-  overlapLogOdds: -0.4,
-  segmentGap: 10,
+  // Splitting into pieces
+  /** The probability of speech above which a frame takes part in clustering. */
+  voicedProbability: 0.6,
+  /** A piece ends at a pause of this many frames, at a peak of the onset cue of this height, or at this length. */
+  cuttingPause: 2,
+  cuttingOnset: 0.25,
+  longestPiece: 16,
+
+  // Clustering
+  /** A merge that loses less fit than this, in frames' worth, is made without asking the network. */
+  freeLoss: 2.5,
+  /** A live stream's window reaches this far behind the last committed frame. */
   window: 72,
-  tw: 0, cs: 0, recall: 3,
-  hopsPerLag: 4,
-  piecesPerSpeaker: 5,
-  fileMerge: 0,
-  liveMerge: 0,
-  fileDue: -1.2,
-  liveDue: -0.3,
-  fileWrong: 0.5,
-  liveWrong: 1.5,
-  fileNew: 0,
-  liveNew: 0.5,
-  sMerge: 3,
-  sDue: 5,
+
+  // Alignment, in which a typical frame earns its cosine
+  /** What a change costs within speech, what each unit of the onset's log-odds takes off, and what it costs in a pause. */
+  changeCost: 1.2,
+  onsetRebate: 0.3,
+  changeCostInPause: 0.3,
+
+  // Committing
+  /** The log-odds above which somebody speaks, and above which two do. */
+  speechLogOdds: 0,
+  overlapLogOdds: -0.3,
+  /** A pause this long ends a segment. */
+  segmentGap: 9,
 };
 
-export function thresholdsFor(
-  sensitivity: number,
-  isLive: boolean,
-): { mergeLogOdds: number; dueLogOdds: number; wrongLogOdds: number; newSpeakerCaution: number } {
-  const S = SETTINGS,
-    c = 0.5 - sensitivity;
-  return {
-    mergeLogOdds: (isLive ? S.liveMerge : S.fileMerge) - S.sMerge * c,
-    dueLogOdds: (isLive ? S.liveDue : S.fileDue) + S.sDue * c,
-    wrongLogOdds: (isLive ? S.liveWrong : S.fileWrong) + S.sDue * c,
-    newSpeakerCaution: isLive ? S.liveNew : S.fileNew,
-  };
+/** The log-odds above which the networks' answers are acted on. */
+export interface Thresholds {
+  /** That two clusters are one speaker. */
+  readonly mergeLogOdds: number;
+  /** That a change is due, and that the current label is wrong. */
+  readonly dueLogOdds: number;
+  readonly wrongLogOdds: number;
+}
+
+/** For each threshold, its value at the default sensitivity, and how far it moves from the lowest to the highest. */
+const THRESHOLDS = {
+  live: { merge: [0.4, 1.5], due: [0, -6], wrong: [1.5, -10] },
+  file: { merge: [0, 3], due: [-1.5, -6], wrong: [1.5, -10] },
+};
+
+export function thresholdsFor(sensitivity: number, isLive: boolean): Thresholds {
+  const { merge, due, wrong } = isLive ? THRESHOLDS.live : THRESHOLDS.file;
+  const at = ([middle, span]: number[]): number => middle + span * (sensitivity - 0.5);
+  return { mergeLogOdds: at(merge), dueLogOdds: at(due), wrongLogOdds: at(wrong) };
 }

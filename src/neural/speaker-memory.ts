@@ -1,12 +1,14 @@
 import { mergeLoss } from './agglomeration.js';
 import { accumulate, dot, norm, WEIGHT } from './frame.js';
 import { type Cluster, createCluster, type Piece } from './piece.js';
-import { SETTINGS } from './settings.js';
 
 /** The most speakers that a live stream remembers. */
 export const MAX_SPEAKERS = 128;
 /** So many speakers, the most recent, keep several pieces each, and can still be split. The others keep one. */
 const DETAILED_SPEAKERS = 6;
+const PIECES_PER_SPEAKER = 5;
+/** So many take part in every revision. The others do when some of the new speech is most similar to them. */
+const RECENT_SPEAKERS = 3;
 /** The weight, about a minute of speech, past which a piece's oldest evidence fades, so that a voice may drift. */
 const MAX_PIECE_WEIGHT = 400;
 /** When a speaker must be forgotten, each unit of weight counts as this many frames of recency. */
@@ -58,8 +60,8 @@ function condense(pieces: readonly Piece[], most: number): Piece[] {
 
 /** The speakers who may be heard in some pieces: the first few of the list, and the one most similar to each piece. */
 export function likelySpeakers(speakers: readonly Cluster[], piecesOf: () => readonly Piece[]): Cluster[] {
-  if (speakers.length <= SETTINGS.recall) return [...speakers];
-  const likely = new Set(speakers.slice(0, SETTINGS.recall));
+  if (speakers.length <= RECENT_SPEAKERS) return [...speakers];
+  const likely = new Set(speakers.slice(0, RECENT_SPEAKERS));
   const norms = speakers.map(({ sum }) => norm(sum));
   for (const { sum } of piecesOf()) {
     const fits = speakers.map((speaker, index) => dot(sum, speaker.sum) / norms[index]);
@@ -89,7 +91,7 @@ export class SpeakerMemory {
       .slice(0, this.capacity)
       .sort((a, b) => lastHeard(b) - lastHeard(a))
       .map((speaker, rank) => {
-        const most = rank < DETAILED_SPEAKERS ? SETTINGS.piecesPerSpeaker : 1;
+        const most = rank < DETAILED_SPEAKERS ? PIECES_PER_SPEAKER : 1;
         return speaker.pieces.length > most ? createCluster(condense(speaker.pieces, most)) : speaker;
       });
   }

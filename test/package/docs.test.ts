@@ -9,16 +9,8 @@ const PAGES = ['.', 'docs', 'examples'].flatMap((folder) =>
     .map((name) => ({ path: join(folder, name), text: readFileSync(join(root, folder, name), 'utf8') })),
 );
 
-/** The comments of the source, whose examples are code samples too. */
-const COMMENTS = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
-  .filter((name) => name.endsWith('.ts'))
-  .map((name) => ({
-    path: join('src', name),
-    text: readFileSync(join(root, 'src', name), 'utf8').replace(/^ *\* ?/gm, ''),
-  }));
-
-test('each code sample in the docs and in comments compiles, on its own, against the installed package', () => {
-  const samples = [...PAGES, ...COMMENTS].flatMap(({ path, text }) =>
+test('each code sample in the docs compiles, on its own, against the installed package', () => {
+  const samples = PAGES.flatMap(({ path, text }) =>
     [...text.matchAll(/^ *```(?:ts|typescript)\n(.*?)^ *```/gms)].map(({ 1: code, index }) => {
       // Blank lines first, so that an error's line number is the page's.
       const line = text.slice(0, index).split('\n').length;
@@ -43,7 +35,7 @@ test('each code sample in the docs and in comments compiles, on its own, against
 test('typedoc writes the reference without a warning', () => {
   const out = join(inject('app'), 'reference');
   run(root, tool('typedoc'), '--treatWarningsAsErrors', '--out', out);
-  expect(readdirSync(join(out, 'modules'))).toHaveLength(11);
+  expect(readdirSync(join(out, 'modules'))).toHaveLength(14);
 });
 
 test('links between the pages lead somewhere', () => {

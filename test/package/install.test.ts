@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { samplePath } from '../detector/helpers.js';
 import { installApp, root, run, tool, writeFiles } from './commands.js';
+import { installWithFastCheck } from './fast-check.js';
 import { detectInNode } from './sample.js';
 
 const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -64,9 +65,10 @@ test('every entry loads on a server, both ways, with the same names and no side 
     }
     const added = Object.getOwnPropertyNames(globalThis).filter((name) => !before.includes(name));
     console.log(JSON.stringify({ names, added }));`;
-  const { names, added } = JSON.parse(run(writeFiles(inject('app'), { 'server.mjs': script }), 'node', 'server.mjs'));
+  const app = writeFiles(installWithFastCheck(inject('tarball'), 'server-app'), { 'server.mjs': script });
+  const { names, added } = JSON.parse(run(app, 'node', 'server.mjs'));
   expect(added).toEqual([]);
-  expect(ENTRIES).toHaveLength(11);
+  expect(ENTRIES).toHaveLength(14);
   for (const entry of ENTRIES) {
     expect(names[entry][0].length).toBeGreaterThan(0);
     expect(names[entry][1]).toEqual(names[entry][0]);
