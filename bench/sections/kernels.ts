@@ -1,9 +1,9 @@
 import asc from 'assemblyscript/asc';
 // The network is not public, so this section alone measures the source.
-import { ENCODER_LAYERS, ENCODER_WEIGHTS } from '../../src/models/neural/encoder.generated.js';
-import { JUDGE_LAYERS, JUDGE_WEIGHTS } from '../../src/models/neural/judge.generated.js';
-import { type Layer, Network, STEPS_PER_RUN } from '../../src/models/neural/network.js';
-import { TICK_SECONDS } from '../../src/models/neural/tick.js';
+import { ENCODER_LAYERS, ENCODER_WEIGHTS } from '../../src/neural/encoder.generated.js';
+import { ACTIVITY_LAYERS, ACTIVITY_WEIGHTS } from '../../src/neural/activity.generated.js';
+import { type Layer, Network, STEPS_PER_RUN } from '../../src/neural/network.js';
+import { FRAME_SECONDS } from '../../src/neural/frame.js';
 import { printTable } from '../report.js';
 import { typicalCpuSeconds } from '../timing.js';
 
@@ -31,7 +31,7 @@ export default async function kernels(): Promise<void> {
   const peak = await measurePeak();
   const networks = [
     ['encoder', ENCODER_LAYERS, ENCODER_WEIGHTS] as const,
-    ['judge', JUDGE_LAYERS, JUDGE_WEIGHTS] as const,
+    ['activity network', ACTIVITY_LAYERS, ACTIVITY_WEIGHTS] as const,
   ];
   const rows = networks.map(([name, layers, weights]) => {
     const network = new Network(layers, weights);
@@ -39,7 +39,7 @@ export default async function kernels(): Promise<void> {
     for (const input of network.inputs) input.set(input.map((_, i) => Math.sin(i)));
     const perRun = STEPS_PER_RUN * layers.reduce((sum, layer) => sum + multiplyAddsPerStep(layer), 0);
     const rate = perRun / typicalCpuSeconds(() => network.run(state));
-    return [name, perRun / TICK_SECONDS / 1e6, rate / 1e9, (100 * rate) / peak];
+    return [name, perRun / FRAME_SECONDS / 1e6, rate / 1e9, (100 * rate) / peak];
   });
   printTable(
     "The networks' kernels, in 16-bit multiply-adds",

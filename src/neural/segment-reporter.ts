@@ -1,3 +1,4 @@
+import { SegmentWriter } from '../decision/segment-writer.js';
 import type { Reporter } from '../method.js';
 import { sigmoid } from '../models/sigmoid.js';
 import { FRAME_SECONDS } from './frame.js';
@@ -21,12 +22,23 @@ export interface Speech {
 
 /** Turns the committed frames into a method's reports. */
 export class SegmentReporter {
-  private speaker?: string;
-  private isOpen = false;
-  private spokenUntil = 0;
+  private readonly writer: SegmentWriter;
+  private speaker?: Speaker;
   private overlap?: { start: number; end: number; speaker: string };
 
-  constructor(private readonly report: Reporter) {}
+  constructor(private readonly report: Reporter) {
+    const withOverlaps: Reporter = {
+      ...report,
+      start: (time, name, confidence) => report.start(time, name, confidence, this.speaker?.match),
+      stop: (time) => {
+        this.endOverlap();
+        report.stop(time);
+      },
+      settle: (time) => report.settle(this.overlap ? this.overlap.start * FRAME_SECONDS : time),
+    };
+    const gapSeconds = (SETTINGS.segmentGap - 0.5) * FRAME_SECONDS;
+    this.writer = new SegmentWriter(withOverlaps, { frameSeconds: FRAME_SECONDS, gapSeconds });
+  }
 
   /**
    * Takes the next frame.
@@ -34,34 +46,29 @@ export class SegmentReporter {
    * @param speech Who speaks in it, if anybody does.
    */
   push(index: number, changeLogOdds: number, speech?: Speech): void {
-    const time = index * FRAME_SECONDS;
-    const { overlap } = this;
+    const { overlap, writer } = this;
     const second = speech?.second;
-    const isChange = speech !== undefined && speech.speaker.name !== this.speaker;
     if (overlap) {
       const isOver = index - overlap.end >= OVERLAP_GAP || index - overlap.start >= LONGEST_OVERLAP;
-      if (isOver || isChange || (second !== undefined && second !== overlap.speaker)) this.endOverlap();
+      if (isOver || (second !== undefined && second !== overlap.speaker)) this.endOverlap();
     }
-    if (index > this.spokenUntil && (isChange || index - this.spokenUntil >= SETTINGS.segmentGap)) this.end();
-    this.report.score(time, sigmoid(changeLogOdds));
+    this.report.score(index * FRAME_SECONDS, sigmoid(changeLogOdds));
     if (speech) {
-      const { name, match } = speech.speaker;
-      if (isChange || !this.isOpen) this.report.start(time, name, sigmoid(speech.confidence), match);
-      this.speaker = name;
-      this.isOpen = true;
-      this.spokenUntil = index + 1;
+      const { name } = speech.speaker;
+      const isChange = name !== this.speaker?.name;
+      this.speaker = speech.speaker;
+      if (isChange) writer.change(index, sigmoid(speech.confidence), name);
+      writer.speech(index);
       if (second !== undefined && second !== name) {
         (this.overlap ??= { start: index, end: index, speaker: second }).end = index + 1;
       }
     }
-    this.report.settle((this.overlap?.start ?? (this.isOpen ? this.spokenUntil : index + 1)) * FRAME_SECONDS);
+    writer.settle(index + 1);
   }
 
   /** Ends the open segment. */
   end(): void {
-    this.endOverlap();
-    if (this.isOpen) this.report.stop(this.spokenUntil * FRAME_SECONDS);
-    this.isOpen = false;
+    this.writer.close();
   }
 
   private endOverlap(): void {

@@ -9,3 +9,4 @@ export { createWindow, type WindowOptions, type WindowShape } from './window.js'
 export { toMono } from './channels.js';
 export { PcmDecoder, type PcmFormat, type PcmOptions } from './pcm.js';
 export { resample, Resampler, type ResamplerOptions } from './resampler.js';
+export { ChannelMixer } from './mixer.js';

@@ -48,6 +48,14 @@ describe.each([2, 10, Infinity])('at a latency of %d s', (latency) => {
     expect(turnsOf(detect({ latency, voices }))).toEqual(trueTurns.map((voice) => names[voice]));
   });
 
+  test('a name comes with its probability, which nameThreshold is held to', () => {
+    const voices = [createVoiceProfile(lastTurnOf(trueVoices[0]), { name: 'First', sampleRate })];
+    const { segments } = detect({ latency, voices });
+    for (const { speaker, match } of segments)
+      expect(speaker === 'First' ? match > 0.5 && match < 1 : match === undefined).toBe(true);
+    expect(turnsOf(detect({ latency, voices, nameThreshold: 1 }))).not.toContain('First');
+  });
+
   test('noise belongs to nobody, and its coming and going is no change', () => {
     const random = createRandom(1);
     const noise = new Float32Array(12 * sampleRate).map((_, i) => (random() - 0.5) * (i % 64_000 < 32_000 ? 0.02 : 0));
@@ -86,6 +94,10 @@ test.each([
   { speakers: 0 },
   { speakers: 1.5 },
   { voices: {} },
+  { minSpeakers: 3, maxSpeakers: 2 },
+  { speakers: 2, maxSpeakers: 3 },
+  { nameThreshold: 1.1 },
+  { history: 1 },
   { preset: 'paper' },
 ])('%o is refused by name', (options) => expect(() => neural(options)).toThrow(Object.keys(options)[0]));
 
@@ -100,7 +112,17 @@ describe('a voice profile', () => {
 
   test('stored in version 1 still names its voice', () => {
     const stored = loadVoiceProfile(readFileSync(new URL('fixtures/voice-profile-v1.json', import.meta.url), 'utf8'));
-    expect(turnsOf(detect({ voices: [stored] }))[0]).toBe('First');
+    expect(loadVoiceProfile(saveVoiceProfile(stored))).toEqual(stored);
+    for (const latency of [2, Infinity]) {
+      const named = turnsOf(detect({ latency, voices: [stored] })).map((label) => label === 'First');
+      expect(named).toEqual(trueTurns.map((voice) => voice === trueVoices[0]));
+    }
+  });
+
+  test('stored in version 2 comes back whole, and still names its voice', () => {
+    const text = readFileSync(new URL('fixtures/voice-profile-v2.json', import.meta.url), 'utf8');
+    expect(loadVoiceProfile(text)).toEqual(JSON.parse(text));
+    expect(turnsOf(detect({ voices: [loadVoiceProfile(text)] }))[0]).toBe('First');
   });
 
   test('made for other weights is refused', () => {
