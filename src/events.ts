@@ -90,8 +90,8 @@ export interface VoiceProfile {
   readonly embedding: readonly number[];
   /** Its mean voiceprint, 64 values, by which it is known in other recordings. */
   readonly voiceprint: readonly number[];
-  /** In a profile from a detector's `voices()`: what else a detector needs to resume that stream. */
-  readonly statistics?: readonly number[];
+  /** In a profile from a detector's `voices()`: the speaker as the decoder remembers them, to resume that stream. */
+  readonly pieces?: readonly (readonly number[])[];
   /** Present if the embeddings were estimated from a profile of version 1. */
   readonly migrated?: true;
 }

@@ -8,12 +8,9 @@ export interface Conversation {
   readonly talkers: Uint8Array;
 }
 
-/** The most that a conversation's voices are pulled together, and that each drifts and changes mood, relative to a voice's length. */
+/** The most that a conversation's voices are pulled together, and that each drifts, relative to a voice's length. */
 const MAX_PULL = 1.2;
 const MAX_DRIFT = 0.4;
-const MAX_MOOD = 0.7;
-/** The usual chance that a voice's mood changes in a frame. */
-const MOOD_RATE = 0.012;
 const STOCK_VOICES = 400;
 
 export function readLengths(work: string): number[] {
@@ -47,15 +44,6 @@ export function stockVoices(work: string): Float32Array[] {
   return voices;
 }
 
-/** How one voice departs from itself. Its offset glides toward the sum of a passing drift and a lasting mood. */
-interface Voice {
-  readonly offset: Float32Array;
-  drift: Float32Array;
-  readonly driftSize: number;
-  mood: Float32Array;
-  readonly moodSize: number;
-}
-
 /**
  * Makes a conversation harder, in place, in the ways that real ones are. A style or room that the encoder has not met
  * pulls all voices together, and a voice drifts as its owner moves or gets excited.
@@ -69,25 +57,18 @@ export function perturb({ frames, talkers }: Conversation, stock: readonly Float
   const common = someVoice();
   const pull = random() < 0.3 ? 0 : MAX_PULL * random();
   const unrest = random() < 0.2 ? 0 : MAX_DRIFT * random();
-  const moodiness = random() < 0.25 ? 0 : MAX_MOOD * random();
-  const moodRate = MOOD_RATE * 10 ** (random() - 0.5);
-  const createVoice = (): Voice => {
-    const [driftSize, moodSize] = [unrest, moodiness].map((size) => size * (0.4 + 1.2 * random()));
-    const mood = someDrift(moodSize);
-    return { offset: mood.slice(), drift: someDrift(driftSize), driftSize, mood, moodSize };
-  };
-  const voices = new Map<number, Voice>();
+  const voices = new Map<number, { offset: Float32Array; target: Float32Array; size: number }>();
   let talker = 0;
   frames.forEach((frame, index) => {
     if (talkers[index] !== 0 && (talkers[index] & talker) === 0) talker = talkers[index] & -talkers[index];
-    const voice = voices.get(talker) ?? createVoice();
+    const size = voices.get(talker)?.size ?? unrest * (0.4 + 1.2 * random());
+    const voice = voices.get(talker) ?? { offset: someDrift(size), target: someDrift(size), size };
     voices.set(talker, voice);
-    if (random() < 0.03) voice.drift = someDrift(voice.driftSize);
-    if (random() < moodRate) voice.mood = someDrift(2 * voice.moodSize * random() ** 2);
+    if (random() < 0.03) voice.target = someDrift(size);
     for (const kind of [EMBEDDING, VOICEPRINT] as const) {
       const length = norm(frame, kind);
       for (let i: number = kind; i < kind + EMBEDDING_SIZE; i++) {
-        voice.offset[i] += 0.2 * (voice.drift[i] + voice.mood[i] - voice.offset[i]);
+        voice.offset[i] += 0.2 * (voice.target[i] - voice.offset[i]);
         frame[i] += frame[WEIGHT] * (pull * common[i] + voice.offset[i]);
       }
       const scale = length / norm(frame, kind);

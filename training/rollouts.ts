@@ -65,7 +65,7 @@ function roll({ frames: heard, talkers }: Conversation, lag: number): void {
       const [smaller, larger] = [evidence.smaller, evidence.larger].map((cluster) => mainVoice(cluster, talkers));
       const isSame = smaller === 0 || smaller === larger;
       // A mistake costs more when more speech depends on it.
-      const importance = (Math.min(evidence.smaller.sum[WEIGHT], 500) / 30) ** 0.7;
+      const importance = (Math.min(evidence.smaller.sum[WEIGHT], 500) / 30) ** 0.5;
       if (lag === Infinity || random() < KEPT.liveMerge)
         rows.merge((row) => writeMerge(evidence, row), [isSame, importance]);
       return learned?.merge(evidence) ?? sure(isSame);

@@ -27,7 +27,9 @@ function reliability(detections: Detection[]): string[] {
   const countsFrom = (least: number): number[] =>
     recordings.reduce(
       ([right, all], recording, i) => {
-        const times = detections[i].changes.filter(({ score }) => score >= least && isReal(recording)).map(({ time }) => time);
+        const times = detections[i].changes
+          .filter(({ score }) => score >= least && isReal(recording))
+          .map(({ time }) => time);
         const { hits, falseAlarms } = countChanges(times, trueChanges(recording.reference));
         return [right + hits, all + hits + falseAlarms];
       },
@@ -37,7 +39,10 @@ function reliability(detections: Detection[]): string[] {
   return counts.slice(1).map(([right, all], i) => `${counts[i][0] - right} of ${counts[i][1] - all}`);
 }
 
-const neuralRuns = [Infinity, 4, 2, 1, 0.5].map((latency) => ({ name: `\`neural\`, ${modeName(latency)}`, detections: runNeural({ latency }) }));
+const neuralRuns = [Infinity, 4, 2, 1, 0.5].map((latency) => ({
+  name: `\`neural\`, ${modeName(latency)}`,
+  detections: runNeural({ latency }),
+}));
 const otherRuns = OTHER_METHODS.map(([name, method]) => ({
   name,
   detections: recordings.map(({ samples, sampleRate }) => detectSpeakerChanges(samples, { sampleRate, method })),
@@ -52,12 +57,21 @@ console.log(table(['system', 'F1', 'DER', 'right number', 'short turns', 'overla
 
 const bySet = [...neuralRuns, ...otherRuns].map(({ name, detections }) => {
   const { sets, mean } = measure(recordings, detections);
-  return [name, fixed(mean.f1), ...[...sets.values()].map((rates) => (rates.trueChanges ? fixed(rates.f1) : String(rates.falseAlarms)))];
+  return [
+    name,
+    fixed(mean.f1),
+    ...[...sets.values()].map((rates) => (rates.trueChanges ? fixed(rates.f1) : String(rates.falseAlarms))),
+  ];
 });
 console.log(table(['system', 'mean', ...new Set(recordings.map(({ set }) => set))], bySet));
 
 const bands = SCORE_EDGES.slice(1).map((edge, i) => `${SCORE_EDGES[i]} to ${edge}`);
-console.log(table(['`score`', ...bands], neuralRuns.map(({ name, detections }) => [name, ...reliability(detections)])));
+console.log(
+  table(
+    ['`score`', ...bands],
+    neuralRuns.map(({ name, detections }) => [name, ...reliability(detections)]),
+  ),
+);
 
 const curves = [Infinity, 2].map((latency) => [
   modeName(latency),

@@ -29,14 +29,25 @@ export async function readRecordings(folders: string[]): Promise<Recording[]> {
 export const isReal = ({ set }: { set: string }): boolean => !SPLICED_SETS.includes(set);
 
 /** The rates of each set, and their mean over the real ones. */
-export function measure(recordings: readonly Recording[], detections: readonly Detection[]): { sets: Map<string, Rates>; mean: Rates } {
-  const scored = recordings.map(({ set, reference }, i) => ({ set, counts: countErrors(reference, speakerActivity(detections[i])) }));
+export function measure(
+  recordings: readonly Recording[],
+  detections: readonly Detection[],
+): { sets: Map<string, Rates>; mean: Rates } {
+  const scored = recordings.map(({ set, reference }, i) => ({
+    set,
+    counts: countErrors(reference, speakerActivity(detections[i])),
+  }));
   return { sets: ratesBySet(scored).sets, mean: ratesBySet(scored.filter(isReal)).mean };
 }
 
 /** Short turns, the number of speakers and overlap, pooled over the real recordings. */
-export function measureDetails(recordings: readonly Recording[], detections: readonly Detection[]): ReturnType<typeof detailRates> {
+export function measureDetails(
+  recordings: readonly Recording[],
+  detections: readonly Detection[],
+): ReturnType<typeof detailRates> {
   return detailRates(
-    recordings.flatMap((recording, i) => (isReal(recording) ? [countDetails(recording.reference, speakerActivity(detections[i]))] : [])),
+    recordings.flatMap((recording, i) =>
+      isReal(recording) ? [countDetails(recording.reference, speakerActivity(detections[i]))] : [],
+    ),
   );
 }

@@ -21,7 +21,7 @@ export interface DecoderOptions {
   readonly voices: readonly KnownVoice[];
   readonly nameThreshold: number;
   /** The speakers of the stream that this one continues. */
-  readonly resumed: readonly { readonly name: string; readonly piece: Piece }[];
+  readonly resumed: readonly { readonly name: string; readonly pieces: readonly Piece[] }[];
 }
 
 /** With no lag to keep, the view is revised after this many frames, 4 min. */
@@ -64,7 +64,7 @@ export class Decoder {
     this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round((lag - SHORTEST_LAG) * HOP_SHARE))) : BLOCK;
     const capacity = this.isLive ? MAX_SPEAKERS : Infinity;
     const memory = new SpeakerMemory(capacity);
-    memory.store(resumed.map(({ piece }, label) => createCluster([{ ...piece, label }])));
+    memory.store(resumed.map(({ pieces }, label) => createCluster(pieces.map((piece) => ({ ...piece, label })))));
     this.tracker = new SpeakerTracker(frames, memory);
     const names = resumed.map(({ name }) => name);
     this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers);

@@ -5,7 +5,7 @@ import { FrameLog } from './frame-log.js';
 import { type History, notingTurns, reportUnderOldLabels } from './history.js';
 import type { CheckedOptions } from './options.js';
 import { MAX_PROFILES, type VoiceProfile } from './profile-format.js';
-import { profileOfSpeaker, toKnownVoice, toPiece } from './voice-profile.js';
+import { profileOfSpeaker, toKnownVoice, toPieces } from './voice-profile.js';
 
 /** The method's second half on one stream: frames go in, and reports come out. */
 export class FrameStream {
@@ -16,11 +16,11 @@ export class FrameStream {
 
   /** @param isResumed Whether the stream continues the one that the profiles of `voices()` came from. */
   constructor(options: CheckedOptions, report: Reporter, isResumed: boolean) {
-    const resumes = (profile: VoiceProfile): boolean => isResumed && profile.statistics !== undefined;
+    const resumes = (profile: VoiceProfile): boolean => isResumed && profile.pieces !== undefined;
     this.options = {
       ...options,
       voices: options.voices.filter((profile) => !resumes(profile)).map(toKnownVoice),
-      resumed: options.voices.filter(resumes).map((profile) => ({ name: profile.name, piece: toPiece(profile) })),
+      resumed: options.voices.filter(resumes).map((profile) => ({ name: profile.name, pieces: toPieces(profile) })),
     };
     if (options.history) this.history = [];
     this.decoder = new Decoder(this.frames, this.options, this.history ? notingTurns(report, this.history) : report);

@@ -12,8 +12,9 @@ export const MAX_PROFILE_LENGTH = 65_536;
 /** The most profiles that one method takes. */
 export const MAX_PROFILES = 128;
 const MAX_NAME_LENGTH = 200;
-/** The totals of a speaker's sum after its weight, then the fit that was lost in joining their pieces. */
-const STATISTICS_SIZE = SUM_SIZE - WEIGHT;
+/** A stored piece is its sum, then the fit that was lost in joining its parts. */
+const PIECE_SIZE = SUM_SIZE + 1;
+export const MAX_STORED_PIECES = 8;
 const FORMAT = 'speaker-change/voice-profile';
 
 /** A profile of this release, from its contents. */
@@ -66,17 +67,21 @@ const isVector = (value: unknown, size: number): value is number[] =>
   Array.isArray(value) && value.length === size && Array.from(value).every(inRange) && value.some(Boolean);
 
 /** What the decoder divides by, or takes a logarithm of, must be above 0, and a probability must be one. */
-function hasAmounts(statistics: number[]): boolean {
-  const total = (field: number): number => statistics[field - WEIGHT - 1];
-  const isMean = (field: number): boolean => total(field) >= 0 && total(field) <= total(FRAME_COUNT) * 1.0005;
-  const amounts = [FRAME_COUNT, FRAME_NORMS, PIECE_COUNT, PIECE_NORMS].map(total);
-  return amounts.every((amount) => amount > 0) && [SPEECH, OVERLAP].every(isMean) && total(SUM_SIZE) >= 0;
+function isPiece(value: unknown): value is number[] {
+  if (!isVector(value, PIECE_SIZE)) return false;
+  const isMean = (field: number): boolean => value[field] >= 0 && value[field] <= value[FRAME_COUNT] * 1.0005;
+  const isAmount = (field: number): boolean => value[field] > 0;
+  const amounts = [WEIGHT, FRAME_COUNT, FRAME_NORMS, PIECE_COUNT, PIECE_NORMS];
+  return amounts.every(isAmount) && [SPEECH, OVERLAP].every(isMean) && value[SUM_SIZE] >= 0;
 }
+
+const arePieces = (value: unknown): value is number[][] =>
+  Array.isArray(value) && value.length > 0 && value.length <= MAX_STORED_PIECES && Array.from(value).every(isPiece);
 
 /** A checked copy of a profile, in the current version. */
 function checkVoiceProfile(value: unknown): VoiceProfile {
   const fields = (value ?? {}) as Record<string, unknown>;
-  const { format, version, model, mass, embedding, voiceprint, statistics, migrated } = fields;
+  const { format, version, model, mass, embedding, voiceprint, pieces, migrated } = fields;
   if (format !== FORMAT) throw new TypeError(`This is not a voice profile: its "format" must be "${FORMAT}"`);
   if (version !== 1 && version !== 2) {
     throw new RangeError(
@@ -93,14 +98,13 @@ function checkVoiceProfile(value: unknown): VoiceProfile {
   if (version === 1) return toProfile({ name, mass, ...migrateEmbedding(embedding), migrated: true });
   if (!isVector(voiceprint, EMBEDDING_SIZE) || (migrated !== undefined && migrated !== true))
     return refuse('is damaged');
-  if (statistics !== undefined && !(isVector(statistics, STATISTICS_SIZE) && hasAmounts(statistics)))
-    return refuse('is damaged');
+  if (pieces !== undefined && !arePieces(pieces)) return refuse('is damaged');
   return toProfile({
     name,
     mass,
     embedding: [...embedding],
     voiceprint: [...voiceprint],
-    ...(statistics && { statistics: [...statistics] }),
+    ...(pieces && { pieces: pieces.map((piece) => [...piece]) }),
     ...(migrated && { migrated }),
   });
 }

@@ -10,7 +10,7 @@ export const SETTINGS = {
 
   // Clustering
   /** A merge that loses less fit than this, in frames' worth, is made without asking the network. */
-  freeLoss: 2.5,
+  freeLoss: 2.2,
   /** A live stream's window reaches this far behind the last committed frame. */
   window: 72,
 
@@ -23,7 +23,7 @@ export const SETTINGS = {
   // Committing
   /** The log-odds above which somebody speaks, and above which two do. */
   speechLogOdds: 0,
-  overlapLogOdds: -0.3,
+  overlapLogOdds: -0.5,
   /** A pause this long ends a segment. */
   segmentGap: 9,
 };

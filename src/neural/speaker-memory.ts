@@ -42,7 +42,7 @@ function join(a: Piece, b: Piece): Piece {
 }
 
 /** Joins pieces until `most` are left. Each goes in beside those kept so far, and the pair that loses least is joined. */
-function condense(pieces: readonly Piece[], most: number): Piece[] {
+export function condense(pieces: readonly Piece[], most: number): Piece[] {
   const kept = pieces.slice(0, most);
   for (const piece of pieces.slice(most)) {
     kept.push(piece);

@@ -16,7 +16,8 @@ import {
 import { SAMPLE_RATE } from './front-end.js';
 import type { KnownVoice } from './naming.js';
 import { type Cluster, FRAME_COUNT, type Piece, SUM_SIZE } from './piece.js';
-import { checkName, toProfile, type VoiceProfile } from './profile-format.js';
+import { checkName, MAX_STORED_PIECES, toProfile, type VoiceProfile } from './profile-format.js';
+import { condense } from './speaker-memory.js';
 
 /** The options of {@link createVoiceProfile}. */
 export interface VoiceProfileOptions {
@@ -64,8 +65,13 @@ export function createVoiceProfile(samples: Float32Array, options: VoiceProfileO
 }
 
 /** The profile of a speaker whom the decoder follows, with what another decoder needs to carry on. */
-export function profileOfSpeaker(name: string, { sum, lastLoss }: Cluster): VoiceProfile {
-  return { ...profileOfSum(name, sum), statistics: [...sum.subarray(WEIGHT + 1), lastLoss] };
+export function profileOfSpeaker(name: string, { sum, pieces }: Cluster): VoiceProfile {
+  const stored = condense(pieces, MAX_STORED_PIECES).map((piece) => [...piece.sum, piece.joiningLoss]);
+  // Seven digits are all that 32-bit floats hold.
+  return {
+    ...profileOfSum(name, sum),
+    pieces: stored.map((values) => values.map((value) => Number(value.toPrecision(7)))),
+  };
 }
 
 export function toKnownVoice({ name, mass, embedding, voiceprint, migrated }: VoiceProfile): KnownVoice {
@@ -74,20 +80,18 @@ export function toKnownVoice({ name, mass, embedding, voiceprint, migrated }: Vo
   return { name, sum, isMigrated: migrated === true };
 }
 
-/** All that a profile with statistics knows of its speaker, as one remembered piece. */
-export function toPiece(profile: VoiceProfile): Piece {
-  const { sum } = toKnownVoice(profile);
-  const statistics = profile.statistics ?? [];
-  sum.set(statistics.slice(0, -1), WEIGHT + 1);
-  const joiningLoss = statistics[statistics.length - 1];
-  return {
-    start: 0,
-    end: 0,
-    heardUntil: 0,
-    sum,
-    norm: norm(sum),
-    onset: 0,
-    joiningLoss,
-    labelledFrames: sum[FRAME_COUNT],
-  };
+/** The pieces that a profile from `profileOfSpeaker` holds. */
+export function toPieces({ pieces = [] }: VoiceProfile): Piece[] {
+  return pieces.map((values) => {
+    const sum = Float32Array.from(values.slice(0, SUM_SIZE));
+    const times = { start: 0, end: 0, heardUntil: 0 };
+    return {
+      ...times,
+      sum,
+      norm: norm(sum),
+      onset: 0,
+      joiningLoss: values[SUM_SIZE],
+      labelledFrames: sum[FRAME_COUNT],
+    };
+  });
 }

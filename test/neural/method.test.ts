@@ -52,7 +52,7 @@ describe.each([2, 10, Infinity])('at a latency of %d s', (latency) => {
     const voices = [createVoiceProfile(lastTurnOf(trueVoices[0]), { name: 'First', sampleRate })];
     const { segments } = detect({ latency, voices });
     for (const { speaker, match } of segments)
-      expect(speaker === 'First' ? match > 0.5 && match < 1 : match === undefined).toBe(true);
+      expect(speaker === 'First' ? match >= 0.8 && match < 1 : match === undefined).toBe(true);
     expect(turnsOf(detect({ latency, voices, nameThreshold: 1 }))).not.toContain('First');
   });
 
