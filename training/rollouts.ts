@@ -18,7 +18,10 @@ import { rowWriter } from './rows.js';
 import { changeFrames, comingVoice, mainVoice, NEAR, VoiceTally } from './truth.js';
 
 const LAGS = [47, 22, 22, 22, 10, 10, 4];
-const OPTIONS = { sensitivity: 0.5, minSpeakers: 1, maxSpeakers: Infinity, voices: [], nameThreshold: 1, resumed: [] };
+const OPTIONS = { minSpeakers: 1, maxSpeakers: Infinity, voices: [], nameThreshold: 1, resumed: [] };
+/** Fixed, so that the shipped thresholds can be chosen after training. */
+const LIVE = { mergeLogOdds: 0.4, dueLogOdds: 0, wrongLogOdds: 1.5 };
+const FILE = { mergeLogOdds: 0, dueLogOdds: -1.5, wrongLogOdds: 1.5 };
 /** The shares of questions that are kept. Neighbouring frames ask much the same, and so do a live stream's revisions. */
 const KEPT = { activity: 0.1, liveMerge: 0.15 };
 
@@ -101,7 +104,7 @@ function roll({ frames: heard, talkers }: Conversation, lag: number): void {
   };
   const log = new FrameLog();
   for (const frame of heard) log.push(frame);
-  new Decoder(log, { ...OPTIONS, lag }, report, decisions).end();
+  new Decoder(log, { ...OPTIONS, lag, thresholds: lag < Infinity ? LIVE : FILE }, report, decisions).end();
 }
 
 const stock = stockVoices(work);

@@ -8,14 +8,14 @@ import { Labels } from './labels.js';
 import type { KnownVoice } from './naming.js';
 import { createCluster, isVoiced, type Piece } from './piece.js';
 import { splitIntoPieces } from './segmentation.js';
-import { SETTINGS, thresholdsFor } from './settings.js';
+import { SETTINGS, type Thresholds } from './settings.js';
 import { likelySpeakers, MAX_SPEAKERS, SpeakerMemory } from './speaker-memory.js';
 import { SpeakerTracker } from './tracker.js';
 
 export interface DecoderOptions {
   /** A frame is committed by the time that this many frames, itself included, are heard. `Infinity`: at the end. */
   readonly lag: number;
-  readonly sensitivity: number;
+  readonly thresholds: Thresholds;
   readonly minSpeakers: number;
   readonly maxSpeakers: number;
   readonly voices: readonly KnownVoice[];
@@ -59,7 +59,7 @@ export class Decoder {
     report: Reporter,
     decisions: Decisions = learnedDecisions(),
   ) {
-    const { lag, maxSpeakers, resumed } = options;
+    const { lag, maxSpeakers, resumed, thresholds } = options;
     this.isLive = lag < Infinity;
     this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round((lag - SHORTEST_LAG) * HOP_SHARE))) : BLOCK;
     const capacity = this.isLive ? MAX_SPEAKERS : Infinity;
@@ -69,7 +69,6 @@ export class Decoder {
     const names = resumed.map(({ name }) => name);
     this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers);
     this.labels.update(memory.speakers);
-    const thresholds = thresholdsFor(options.sensitivity, this.isLive);
     this.clustering = { decisions, mergeLogOdds: thresholds.mergeLogOdds, fewest: 1, most: maxSpeakers };
     const minSpeakers = this.isLive ? 1 : options.minSpeakers;
     const rules = { ...thresholds, minSpeakers, labelsOverlaps: !this.isLive };

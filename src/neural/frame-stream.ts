@@ -5,25 +5,33 @@ import { FrameLog } from './frame-log.js';
 import { type History, notingTurns, reportUnderOldLabels } from './history.js';
 import type { CheckedOptions } from './options.js';
 import { MAX_PROFILES, type VoiceProfile } from './profile-format.js';
+import { thresholdsFor } from './settings.js';
 import { profileOfSpeaker, toKnownVoice, toPieces } from './voice-profile.js';
 
 /** The method's second half on one stream: frames go in, and reports come out. */
 export class FrameStream {
   private readonly frames = new FrameLog();
-  private readonly options: DecoderOptions;
+  /** The decoder's options for a lag. */
+  private readonly optionsAt: (lag: number) => DecoderOptions;
   private readonly decoder: Decoder;
   private readonly history?: History;
 
   /** @param isResumed Whether the stream continues the one that the profiles of `voices()` came from. */
   constructor(options: CheckedOptions, report: Reporter, isResumed: boolean) {
     const resumes = (profile: VoiceProfile): boolean => isResumed && profile.pieces !== undefined;
-    this.options = {
+    this.optionsAt = (lag) => ({
       ...options,
+      lag,
+      thresholds: thresholdsFor(options.sensitivity, lag < Infinity),
       voices: options.voices.filter((profile) => !resumes(profile)).map(toKnownVoice),
       resumed: options.voices.filter(resumes).map((profile) => ({ name: profile.name, pieces: toPieces(profile) })),
-    };
+    });
     if (options.history) this.history = [];
-    this.decoder = new Decoder(this.frames, this.options, this.history ? notingTurns(report, this.history) : report);
+    this.decoder = new Decoder(
+      this.frames,
+      this.optionsAt(options.lag),
+      this.history ? notingTurns(report, this.history) : report,
+    );
   }
 
   push(frame: Float32Array): void {
@@ -45,9 +53,10 @@ export class FrameStream {
 
   /** Reports the file mode's result for the frames so far. */
   refine(report: Reporter): void {
-    const { frames, history, options } = this;
+    const { frames, history } = this;
     if (!history) throw new Error('refine() needs what was heard: make the method with neural({ history: true })');
-    const decode = (reporter: Reporter): void => new Decoder(frames, { ...options, lag: Infinity }, reporter).end();
+    const options = this.optionsAt(Infinity);
+    const decode = (reporter: Reporter): void => new Decoder(frames, options, reporter).end();
     const names = [...options.voices, ...options.resumed].map(({ name }) => name);
     reportUnderOldLabels(decode, history, names, report);
   }

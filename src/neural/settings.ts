@@ -39,8 +39,8 @@ export interface Thresholds {
 
 /** For each threshold, its value at the default sensitivity, and how far it moves from the lowest to the highest. */
 const THRESHOLDS = {
-  live: { merge: [0.4, 1.5], due: [0, -6], wrong: [1.5, -10] },
-  file: { merge: [0, 3], due: [-1.5, -6], wrong: [1.5, -10] },
+  live: { merge: [0.4, 1.5], due: [0.4, -6], wrong: [1.5, -10] },
+  file: { merge: [-0.4, 3], due: [-1.5, -6], wrong: [1.5, -10] },
 };
 
 export function thresholdsFor(sensitivity: number, isLive: boolean): Thresholds {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FRAME_SECONDS } from '../../src/neural/frame.js';
+import { thresholdsFor } from '../../src/neural/settings.js';
 import { MAX_SPEAKERS } from '../../src/neural/speaker-memory.js';
 import { A, B, blend, C, decode, type Line, voice } from './script.js';
 
@@ -103,7 +104,9 @@ describe('switching labels', () => {
 
   test('a higher sensitivity accepts a more doubtful change', () => {
     const doubtful = { switch: () => ({ due: -1, wrong: -8 }) };
-    const counts = [0, 0.5, 1].map((sensitivity) => decode(lines, { sensitivity }, doubtful).changes.length);
+    const counts = [0, 0.5, 1].map(
+      (sensitivity) => decode(lines, { thresholds: thresholdsFor(sensitivity, true) }, doubtful).changes.length,
+    );
     expect(counts).toEqual([0, 0, 1]);
   });
 });

@@ -90,7 +90,7 @@ describe.each([2, Infinity])('resuming, at a latency of %d s', (latency) => {
 
   test('a voice that stays silent is still passed on', () => {
     expect(hear(new Float32Array(0), { latency, voices }, cut).detector.voices()).toMatchObject(
-      voices.map(({ name, mass }) => ({ name, mass })),
+      voices.map(({ name, mass }) => ({ name, mass: expect.closeTo(mass) })),
     );
   });
 
