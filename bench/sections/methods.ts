@@ -43,8 +43,8 @@ export default async function methods({ short, long, hour, sherpa }: Setup): Pro
       const [onLong, onShort] = [speedOn(long), speedOn(short)];
       rows.push([`\`${name}\``, way.name, onShort, onLong, method ? '' : speedOn(3 * hour, cpuSeconds), onLong / peer]);
       const ratio = { name: `\`${name}\` through ${way.name}, against sherpa-onnx`, value: onLong / peer, unit: '×' };
-      if (!method && way === WORKLET) target({ ...ratio, must: 15, aim: 50 });
-      if (!method && way === WHOLE) target({ ...ratio, must: 20, aim: 60 });
+      if (!method && way === WORKLET) target({ ...ratio, must: 40, aim: 60 });
+      if (!method && way === WHOLE) target({ ...ratio, must: 35, aim: 60 });
       if (method && way === SECONDS) target({ ...ratio, must: 30, aim: 100 });
     }
   }

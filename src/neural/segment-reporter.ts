@@ -7,6 +7,8 @@ import { SETTINGS } from './settings.js';
 
 /** An overlap ends after this many frames without it. */
 const OVERLAP_GAP = 3;
+/** An overlap of fewer frames is too short to be a word. */
+const SHORTEST_OVERLAP = 2;
 /** An overlap is reported in parts of at most this many frames, 5 s, since nothing is settled while it lasts. */
 const LONGEST_OVERLAP = 62;
 
@@ -73,7 +75,9 @@ export class SegmentReporter {
 
   private endOverlap(): void {
     const { overlap } = this;
-    if (overlap) this.report.overlap(overlap.start * FRAME_SECONDS, overlap.end * FRAME_SECONDS, overlap.speaker);
+    if (overlap && overlap.end - overlap.start >= SHORTEST_OVERLAP) {
+      this.report.overlap(overlap.start * FRAME_SECONDS, overlap.end * FRAME_SECONDS, overlap.speaker);
+    }
     this.overlap = undefined;
   }
 }
