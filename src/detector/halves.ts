@@ -2,6 +2,7 @@ import { checkNumber, checkOptions, describeValue } from '../checks.js';
 import type { Detection } from '../events.js';
 import { Encoder, FRAME_SAMPLES } from '../neural/encoder.js';
 import {
+  dot,
   EMBEDDING,
   EMBEDDING_SIZE,
   FRAME_SECONDS,
@@ -80,9 +81,15 @@ function readEmbeddedFrame(from: EmbeddedFrame, frame: Float32Array): boolean {
   frame[SPEECH] = from.speech;
   frame[OVERLAP] = from.overlap;
   frame[ONSET] = from.onset;
-  let total = from.time + from.heardAt;
-  for (let i = 0; i < FRAME_SIZE; i++) total += frame[i];
-  return Number.isFinite(total) && [from.weight, from.speech, from.overlap, from.onset].every(isProbability);
+  const total = from.time + from.heardAt + frame[LEVEL] + dot(frame, frame) + dot(frame, frame, VOICEPRINT);
+  const { weight, speech, overlap, onset } = from;
+  return (
+    Number.isFinite(total) &&
+    isProbability(weight) &&
+    isProbability(speech) &&
+    isProbability(overlap) &&
+    isProbability(onset)
+  );
 }
 
 /**

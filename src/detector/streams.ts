@@ -5,12 +5,16 @@ import { EVENT_NAMES, type SpeakerChangeDetector } from './detector.js';
 
 /** Any of the detector's events, with its name in `type`. */
 export type DetectorEvent = {
-  [Name in keyof DetectorEvents]: { type: Name } & DetectorEvents[Name];
+  [Name in keyof DetectorEvents]: {
+    /** The name of the event. */
+    type: Name;
+  } & DetectorEvents[Name];
 }[keyof DetectorEvents];
 
 /** A `Float32Array` of mono samples or, with the option `pcm`, raw audio. */
 export type AudioChunk = ArrayBufferLike | ArrayBufferView;
 
+/** The options of {@link streamEvents} and {@link createEventStream}. */
 export interface StreamOptions {
   /** The chunks are raw audio in this layout. By default they are mono `Float32Array`s. */
   pcm?: PcmOptions;

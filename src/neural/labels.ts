@@ -105,7 +105,7 @@ export class Labels {
     return label;
   }
 
-  /** What to call a speaker now. It is never `except`, which somebody else is being called. */
+  /** What to call a speaker now. It is not `except`, which somebody else is being called, unless profiles share that. */
   call(speaker: Cluster, except?: string): Speaker {
     const label = this.give(speaker);
     const others = this.voices.length > 0 ? this.speakers.filter((other) => other !== speaker) : [];
@@ -115,7 +115,8 @@ export class Labels {
       this.voices,
       this.nameThreshold,
     );
-    const called = named && named.name !== except ? named : { name: this.plainName(label) };
+    const isTaken = named?.name === except && this.voices.filter(({ name }) => name === except).length === 1;
+    const called = named && !isTaken ? named : { name: this.plainName(label) };
     this.lastNames.set(label, called.name);
     return called;
   }

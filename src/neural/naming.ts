@@ -1,3 +1,4 @@
+import { sigmoid } from '../models/sigmoid.js';
 import { amount, closeness } from './feature-scales.js';
 import { type FeatureTable, perceptron } from './feature-table.js';
 import { cosine, VOICEPRINT, WEIGHT } from './frame.js';
@@ -45,7 +46,10 @@ export function bestMatch(heard: Float32Array, voices: readonly KnownVoice[]): N
   return best;
 }
 
-/** The name of a speaker, if it is likely enough and fits none of the `others` better: a wrong name is worse than none. */
+/**
+ * The name of a speaker, if it is likely enough: a wrong name is worse than none. A profile names only the speaker
+ * whom it fits best, so a name goes to several only if it has several profiles.
+ */
 export function nameOf(
   heard: Float32Array,
   others: readonly Float32Array[],
@@ -54,8 +58,12 @@ export function nameOf(
 ): NameMatch | undefined {
   const best = bestMatch(heard, voices);
   if (!best || best.match < threshold) return undefined;
-  const namesakes = voices.filter(({ name }) => name === best.name);
-  const fit = (sum: Float32Array): number => bestMatch(sum, namesakes)?.match ?? 0;
-  const own = fit(heard);
-  return others.some((other) => fit(other) > own && bestMatch(other, voices)?.name === best.name) ? undefined : best;
+  const isOwn = (known: KnownVoice): boolean => {
+    const fit = (sum: Float32Array): number => sigmoid(judgeTrial({ heard: sum, known })[0]);
+    const own = fit(heard);
+    return (
+      own >= threshold && !others.some((other) => fit(other) > own && bestMatch(other, voices)?.name === known.name)
+    );
+  };
+  return voices.some((known) => known.name === best.name && isOwn(known)) ? best : undefined;
 }

@@ -88,6 +88,16 @@ describe.each([2, Infinity])('resuming, at a latency of %d s', (latency) => {
     expect(detector.voices().map(({ name }) => name)).toEqual(['S1', 'S2', 'S3']);
   });
 
+  test('voices that were given one name, or a voice that is given twice, keep it', () => {
+    const turns = (profiles) => {
+      const { detector, detection } = hear(samples.subarray(cut * sampleRate), { latency, voices: profiles }, cut);
+      detector.end();
+      return turnsOf(detection);
+    };
+    expect(turns(voices.map((profile) => ({ ...profile, name: 'Ada' })))).toEqual(['S1', 'Ada', 'S1', 'Ada']);
+    expect(turns([...voices, ...voices])).toEqual(turns(voices));
+  });
+
   test('a voice that stays silent is still passed on', () => {
     expect(hear(new Float32Array(0), { latency, voices }, cut).detector.voices()).toMatchObject(
       voices.map(({ name, mass }) => ({ name, mass: expect.closeTo(mass) })),

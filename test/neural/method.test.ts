@@ -48,6 +48,14 @@ describe.each([2, 10, Infinity])('at a latency of %d s', (latency) => {
     expect(turnsOf(detect({ latency, voices }))).toEqual(trueTurns.map((voice) => names[voice]));
   });
 
+  test('profiles may share a name, or be given twice', () => {
+    const [first, second] = trueVoices.map((voice) =>
+      createVoiceProfile(lastTurnOf(voice), { name: 'Ada', sampleRate }),
+    );
+    expect(turnsOf(detect({ latency, voices: [first, first] }))).toEqual(turnsOf(detect({ latency, voices: [first] })));
+    expect(turnsOf(detect({ latency, voices: [first, second] }))).toEqual(['Ada', 'S1', 'Ada', 'S1', 'Ada']);
+  });
+
   test('a name comes with its probability, which nameThreshold is held to', () => {
     const voices = [createVoiceProfile(lastTurnOf(trueVoices[0]), { name: 'First', sampleRate })];
     const { segments } = detect({ latency, voices });
