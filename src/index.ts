@@ -5,6 +5,12 @@
 export * from './core.js';
 // These three take the place of the core's, in which `method` is required.
 export { detectSpeakerChanges, SpeakerChangeDetector, type DetectorOptions } from './detector/defaults.js';
+export {
+  ChannelDetector,
+  detectByChannel,
+  type ByChannelOptions,
+  type ChannelDetectorOptions,
+} from './channels/detector.js';
 export * from './formats/index.js';
 export * from './transcripts/index.js';
 export { bic, type BicOptions } from './methods/bic.js';

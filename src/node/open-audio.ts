@@ -21,8 +21,11 @@ export interface ReadOptions {
   onWarning?: (message: string) => void;
 }
 
-/** Mono audio, decoded as it is read. Iterate over it once; leaving the loop closes it. */
-export interface AudioStream extends AsyncIterable<Float32Array> {
+/**
+ * Audio, decoded as it is read. Iterate over it once; leaving the loop closes it.
+ * @typeParam Chunk What it yields: by default, mono samples.
+ */
+export interface AudioStream<Chunk = Float32Array> extends AsyncIterable<Chunk> {
   /** In Hz. Where the file changes to another rate, it is resampled to this one. */
   readonly sampleRate: number;
   /** Seconds of audio given so far. */
@@ -31,6 +34,20 @@ export interface AudioStream extends AsyncIterable<Float32Array> {
   readonly progress: number | undefined;
   /** Frees a stream that will not be iterated. */
   close(): Promise<void>;
+}
+
+/** Audio that yields an array of samples for each channel. */
+export interface ChannelStream extends AudioStream<Float32Array[]> {
+  /** How many channels there are. */
+  readonly channelCount: number;
+}
+
+/** A whole recording, with its channels apart. */
+export interface ChannelRecording {
+  /** The samples of each channel, from -1 to 1. */
+  channels: Float32Array[];
+  /** In Hz. */
+  sampleRate: number;
 }
 
 /** A whole recording, in mono. */
@@ -47,6 +64,54 @@ async function* withChannel(blocks: AsyncIterable<AudioBlock>, channel = 1): Asy
     if (channel > count) throw new AudioFileError(`there is no channel ${channel}; the audio has ${count}`);
     yield block;
   }
+}
+
+/** @param toChunk Gets the channels of each block, and how many the first block had. */
+async function openStream<Chunk>(
+  input: AudioSource,
+  options: ReadOptions,
+  toChunk: (channels: Float32Array[], firstCount: number) => Chunk,
+): Promise<AudioStream<Chunk> & { channelCount: number }> {
+  const { channel, track, raw, onWarning = (message) => process.emitWarning(message, 'AudioFileWarning') } = options;
+  if (channel !== undefined) checkInteger('channel', channel, 1, MAX_CHANNELS);
+  if (track !== undefined) checkInteger('track', track, 1, MAX_TRACKS);
+
+  const source = await openSource(input);
+  const blocks = withChannel(decodeBlocks(source, { raw, track, warn: onWarning }), channel);
+  const first = await blocks.next();
+  if (first.done) throw new AudioFileError('it holds no audio that can be decoded');
+  const { sampleRate } = first.value;
+  const channelCount = first.value.channelData.length;
+  let samples = 0;
+  let isUsed = false;
+  const close = async (): Promise<void> => void (await blocks.return(undefined));
+
+  return {
+    sampleRate,
+    channelCount,
+    get seconds() {
+      return samples / sampleRate;
+    },
+    get progress() {
+      return source.size ? Math.min(1, source.bytes.position / source.size) : undefined;
+    },
+    close,
+    async *[Symbol.asyncIterator]() {
+      if (isUsed) throw new TypeError('an AudioStream can be read only once; open it again');
+      isUsed = true;
+      try {
+        for (let next: IteratorResult<AudioBlock> = first; !next.done; next = await blocks.next()) {
+          const { channelData } = next.value;
+          if (channelData[0].length === 0) continue;
+          const chunk = toChunk(channelData, channelCount);
+          samples += channelData[0].length;
+          yield chunk;
+        }
+      } finally {
+        await close();
+      }
+    },
+  };
 }
 
 /**
@@ -71,44 +136,38 @@ async function* withChannel(blocks: AsyncIterable<AudioBlock>, channel = 1): Asy
  */
 export async function openAudio(input: AudioSource, options: ReadOptions = {}): Promise<AudioStream> {
   checkOptions('openAudio', options, ['channel', 'track', 'raw', 'onWarning']);
-  const { channel, track, raw, onWarning = (message) => process.emitWarning(message, 'AudioFileWarning') } = options;
-  if (channel !== undefined) checkInteger('channel', channel, 1, MAX_CHANNELS);
-  if (track !== undefined) checkInteger('track', track, 1, MAX_TRACKS);
-
-  const source = await openSource(input);
-  const blocks = withChannel(decodeBlocks(source, { raw, track, warn: onWarning }), channel);
-  const first = await blocks.next();
-  if (first.done) throw new AudioFileError('it holds no audio that can be decoded');
-  const { sampleRate } = first.value;
+  const { channel } = options;
   const mixer = new ChannelMixer();
-  let samples = 0;
-  let isUsed = false;
-  const close = async (): Promise<void> => void (await blocks.return(undefined));
+  return openStream(input, options, (channels) => (channel ? channels[channel - 1] : mixer.mix(channels, channels[0])));
+}
 
-  return {
-    sampleRate,
-    get seconds() {
-      return samples / sampleRate;
-    },
-    get progress() {
-      return source.size ? Math.min(1, source.bytes.position / source.size) : undefined;
-    },
-    close,
-    async *[Symbol.asyncIterator]() {
-      if (isUsed) throw new TypeError('an AudioStream can be read only once; open it again');
-      isUsed = true;
-      try {
-        for (let next: IteratorResult<AudioBlock> = first; !next.done; next = await blocks.next()) {
-          const { channelData } = next.value;
-          const chunk = channel ? channelData[channel - 1] : mixer.mix(channelData, channelData[0]);
-          samples += chunk.length;
-          if (chunk.length > 0) yield chunk;
-        }
-      } finally {
-        await close();
-      }
-    },
-  };
+/**
+ * Like {@link openAudio}, but keeps the channels apart, as a `ChannelDetector` takes them.
+ *
+ * @param input The recording.
+ * @param options Which track to read, and who hears of flaws.
+ * @throws {@link AudioFileError} as {@link openAudio} does, and if the number of channels changes.
+ * @example
+ * ```ts
+ * import { ChannelDetector } from 'speaker-change';
+ * import { openChannels } from 'speaker-change/node';
+ *
+ * const audio = await openChannels('podcast.flac');
+ * const detector = new ChannelDetector({ sampleRate: audio.sampleRate, channels: audio.channelCount });
+ * detector.on('segment', console.log);
+ * for await (const channels of audio) detector.push(...channels);
+ * detector.end();
+ * ```
+ */
+export async function openChannels(
+  input: AudioSource,
+  options: Omit<ReadOptions, 'channel'> = {},
+): Promise<ChannelStream> {
+  checkOptions('openChannels', options, ['track', 'raw', 'onWarning']);
+  return openStream(input, options, (channels, firstCount) => {
+    if (channels.length === firstCount) return channels;
+    throw new AudioFileError(`the number of channels changes from ${firstCount} to ${channels.length}`);
+  });
 }
 
 /**
@@ -131,4 +190,28 @@ export async function readAudio(input: AudioSource, options: ReadOptions = {}): 
   const chunks: Float32Array[] = [];
   for await (const chunk of audio) chunks.push(chunk);
   return { samples: joinChunks(chunks), sampleRate: audio.sampleRate };
+}
+
+/**
+ * Reads a whole recording into memory, with its channels apart. For long ones, use {@link openChannels}.
+ *
+ * @param input The recording.
+ * @param options Which track to read, and who hears of flaws.
+ * @throws {@link AudioFileError} as {@link openChannels} does.
+ * @example
+ * ```ts
+ * import { readChannels } from 'speaker-change/node';
+ *
+ * const { channels, sampleRate } = await readChannels('call.wav');
+ * ```
+ */
+export async function readChannels(
+  input: AudioSource,
+  options: Omit<ReadOptions, 'channel'> = {},
+): Promise<ChannelRecording> {
+  const audio = await openChannels(input, options);
+  const chunks: Float32Array[][] = [];
+  for await (const chunk of audio) chunks.push(chunk);
+  const join = (_: unknown, index: number): Float32Array => joinChunks(chunks.map((chunk) => chunk[index]));
+  return { channels: Array.from({ length: audio.channelCount }, join), sampleRate: audio.sampleRate };
 }
