@@ -5,6 +5,7 @@ import type { DetectionInput, Segment } from '../events.js';
 import { formatAudacity, parseAudacity } from './audacity.js';
 import { formatRttm, parseRttm, type RttmOptions } from './rttm.js';
 import { formatSrt, formatVtt } from './subtitle-writer.js';
+import { formatSummary } from './summary-csv.js';
 import { formatSvg, type SvgOptions } from './svg.js';
 import { formatText } from './text.js';
 import { formatTextGrid } from './textgrid.js';
@@ -27,6 +28,8 @@ export const OUTPUT_EXTENSIONS = {
   textgrid: 'TextGrid',
   /** A picture. */
   svg: 'svg',
+  /** Each speaker's talk time, turns and interruptions, as CSV. */
+  summary: 'csv',
 } as const;
 
 /** The formats that {@link formatDetection} writes. */
@@ -43,7 +46,7 @@ function pick<Name extends string, T>(format: Name, choices: Record<Name, T>): T
  *
  * @param detection What `detectSpeakerChanges` returns.
  * @param format What to write.
- * @param context What is known of the recording. RTTM uses `recording`, TextGrid `duration`, and SVG all of it.
+ * @param context What is known of the recording. RTTM and the summary use `recording`, TextGrid `duration`, and SVG all.
  * @example
  * ```ts
  * import { type Detection, formatDetection } from 'speaker-change';
@@ -65,6 +68,7 @@ export function formatDetection(detection: DetectionInput, format: OutputFormat,
     audacity: () => formatAudacity(segments),
     textgrid: () => formatTextGrid(segments, context.duration ?? context.waveform?.duration),
     svg: () => formatSvg(detection, context),
+    summary: () => formatSummary(detection, { recording: context.recording }),
   })();
 }
 

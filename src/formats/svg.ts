@@ -4,7 +4,7 @@ import { checkEach, checkSegment } from '../evaluation/segments.js';
 import type { DetectionInput, ScorePoint, Segment } from '../events.js';
 import type { Waveform } from './collectors.js';
 import { COLOURS, element, label, picture, pixel, polyline, title } from './drawing.js';
-import { formatClock } from './writing.js';
+import { describeSpeaker, formatClock } from './writing.js';
 
 /** What to draw beside the speaker lanes. Each part is left out if it is not given. */
 export interface SvgOptions {
@@ -63,7 +63,7 @@ function lanesPanel(name: string, segments: readonly Segment[], x: Scale, overla
   const speakers = new Map([...new Set(stretches.map(({ speaker }) => speaker))].map((speaker, i) => [speaker, i]));
   const shared = speakers.size > MAX_LANES;
   const lanes = shared ? 2 : Math.max(1, speakers.size);
-  const parts = stretches.flatMap(({ start, end, speaker }, position) => {
+  const parts = stretches.flatMap(({ start, end, speaker, match }, position) => {
     const isOverlap = position >= segments.length;
     const index = speakers.get(speaker) ?? 0;
     const [y, width] = [(index % lanes) * LANE, Math.max(0.5, x(end) - x(start))];
@@ -77,7 +77,7 @@ function lanesPanel(name: string, segments: readonly Segment[], x: Scale, overla
       fill: COLOURS[index % COLOURS.length],
     };
     const tooltip = title(
-      `${speaker}${isOverlap ? ', overlapping' : ''}: ${formatClock(start)} to ${formatClock(end)}`,
+      `${describeSpeaker({ speaker, match })}${isOverlap ? ', overlapping' : ''}: ${formatClock(start)} to ${formatClock(end)}`,
     );
     if (!shared) return [element('rect', bar, tooltip)];
     const fits = speaker.length * CHARACTER_WIDTH + 4 <= width;

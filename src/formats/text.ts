@@ -1,21 +1,17 @@
-import type { DetectionInput, Segment } from '../events.js';
-import { formatClock, joinLines, toOneLine } from './writing.js';
+import type { DetectionInput } from '../events.js';
+import { toTurns } from './summary.js';
+import { describeSpeaker, formatClock, joinLines } from './writing.js';
 
 /** A table for people to read, with a row for each turn. Every row after the first starts at a change. */
 export function formatText({ changes, segments }: DetectionInput): string {
-  const turns: Segment[] = [];
-  for (const segment of segments) {
-    const turn = turns.at(-1);
-    if (turn?.speaker === segment.speaker) turn.end = segment.end;
-    else turns.push({ ...segment });
-  }
+  const turns = toTurns(segments);
   if (!turns.length) return 'No speech found.\n';
   const scores = new Map(changes.map(({ time, score }) => [time, score.toFixed(2)]));
-  const rows = turns.map(({ start, end, speaker }) => [
-    formatClock(start),
-    formatClock(end),
-    scores.get(start) ?? '-',
-    toOneLine(speaker),
+  const rows = turns.map((turn) => [
+    formatClock(turn.start),
+    formatClock(turn.end),
+    scores.get(turn.start) ?? '-',
+    describeSpeaker(turn),
   ]);
   const width = rows[rows.length - 1][1].length;
   return joinLines(

@@ -11,6 +11,11 @@ export function toOneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
 }
 
+/** A speaker's name for people to read, with its match score if it has one. */
+export function describeSpeaker({ speaker, match }: { speaker: string; match?: number }): string {
+  return toOneLine(speaker) + (match === undefined ? '' : ` (match ${match.toFixed(2)})`);
+}
+
 /** Text for WebVTT or between XML tags. */
 export function escapeMarkup(text: string): string {
   return toOneLine(text)
