@@ -1,18 +1,21 @@
-import { collectDetection, SpeakerChangeDetector } from '../detector/detector.js';
-import type { Detection, ScorePoint, Segment } from '../events.js';
+import { collectDetection } from '../detector/detector.js';
+import type { Detection, ScorePoint, Segment, VoiceProfile } from '../events.js';
 import { ScoreCollector, type Waveform, WaveformCollector } from '../formats/collectors.js';
+import { renameSpeakers } from '../formats/rename.js';
 import { AudioFileError } from '../node/errors.js';
-import { openAudio, type ReadOptions } from '../node/open-audio.js';
 import type { AudioSource } from '../node/source.js';
-import { discardSamples } from './garbage.js';
+import { ChannelMixer } from '../signal/mixer.js';
+import { type HearingSettings, startHearing } from './hearing.js';
 import { describeError } from './messages.js';
-import { loadFactory, type MethodRecipe } from './method.js';
 
 /** What to do with each recording. */
-export interface JobSettings extends Pick<ReadOptions, 'channel' | 'track' | 'raw'> {
-  recipe: MethodRecipe;
+export interface JobSettings extends HearingSettings {
+  /** New names, by label. */
+  names?: ReadonlyMap<string, string>;
   /** Whether to collect what a picture shows. */
   draws?: boolean;
+  /** Whether to make a profile of each voice. */
+  keepsVoices?: boolean;
 }
 
 /** One recording, and what to do with it. */
@@ -26,6 +29,8 @@ export interface Job extends JobSettings {
 export interface Analysis {
   detection: Detection;
   context: { duration: number; waveform?: Waveform; scores?: ScorePoint[] };
+  /** Under the labels that they had before any renaming. */
+  voices?: VoiceProfile[];
   /** Set if reading stopped at damage: why. The rest then tells of the audio before it. */
   damage?: string;
 }
@@ -48,32 +53,40 @@ function detectionBefore(time: number, { changes, segments, overlaps }: Detectio
   };
 }
 
+function rename(detection: Detection, { names }: JobSettings, onWarning: (message: string) => void): Detection {
+  if (!names) return detection;
+  const labels = new Set([...detection.segments, ...detection.overlaps].map(({ speaker }) => speaker));
+  const missing = [...names.keys()].filter((label) => !labels.has(label));
+  if (missing.length > 0) onWarning(`--names renames ${missing.join(', ')}, but no speaker has such a label`);
+  return renameSpeakers(detection, names);
+}
+
 async function analyse(job: Job, onWarning: (message: string) => void): Promise<Analysis> {
-  const { input, recipe, channel, track, raw, draws, progress } = job;
-  const method = (await loadFactory(recipe.name))(recipe.options);
-  const audio = await openAudio(input, { channel, track, raw, onWarning });
-  const detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method });
-  const detection = collectDetection(detector);
+  const { input, draws, keepsVoices, progress, startTime = 0 } = job;
+  const { audio, detector, run } = await startHearing(input, job, onWarning);
+  const heard = collectDetection(detector);
   const [waveform, scores] = draws ? [new WaveformCollector(audio.sampleRate), new ScoreCollector()] : [];
   if (scores) detector.on('score', (point) => scores.push(point));
+  const mixer = new ChannelMixer();
   let damage: AudioFileError | undefined;
   try {
-    for await (const chunk of audio) {
-      detector.push(chunk);
-      waveform?.push(chunk);
-      discardSamples(chunk.length);
+    await run((channels) => {
+      waveform?.push(mixer.mix(channels));
       progress?.set([audio.seconds, audio.progress ?? 0]);
-    }
+    });
   } catch (error) {
     if (!(error instanceof AudioFileError) || audio.seconds === 0) throw error;
     damage = error;
   }
   detector.end();
-  const duration = Math.min(audio.seconds, damage?.time ?? Infinity);
-  const context = { duration, waveform: waveform?.summary(), scores: scores?.points() };
-  if (!damage) return { detection, context };
-  const message = `${damage.message}; only the first ${duration.toFixed(1)} s were analysed`;
-  return { detection: detectionBefore(duration, detection), context, damage: message };
+  const seconds = Math.min(audio.seconds, damage?.time ?? Infinity);
+  const duration = startTime + seconds;
+  return {
+    detection: rename(damage ? detectionBefore(duration, heard) : heard, job, onWarning),
+    context: { duration, waveform: waveform?.summary(), scores: scores?.points() },
+    voices: keepsVoices ? detector.voices() : undefined,
+    damage: damage && `${damage.message}; only the first ${seconds.toFixed(1)} s were analysed`,
+  };
 }
 
 /** Finds the changes in one recording, on this thread. */

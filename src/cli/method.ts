@@ -1,14 +1,30 @@
 import type { Method } from '../method.js';
 import { readTextFile } from '../node/text-file.js';
 import { about, describeError, UsageError } from './messages.js';
+import { readVoices } from './voice-files.js';
 
 // Methods are imported only when chosen, since each brings its own weights.
 const METHODS = {
-  neural: { flags: ['latency', 'speakers', 'voice'], load: async () => (await import('../neural/method.js')).neural },
+  neural: {
+    flags: ['latency', 'speakers', 'minSpeakers', 'maxSpeakers', 'voice', 'nameThreshold', 'saveVoices', 'byChannel'],
+    load: async () => (await import('../neural/method.js')).neural,
+  },
   ubm: { flags: ['preset', 'models'], load: async () => (await import('../methods/ubm.js')).ubm },
   weighted: { flags: ['preset'], load: async () => (await import('../methods/weighted.js')).weighted },
   bic: { flags: [], load: async () => (await import('../methods/bic.js')).bic },
 } as const;
+
+/** These are about telling voices apart, which the channels do instead. Any latency is met, so that may be given. */
+const NOT_BY_CHANNEL = [
+  'sensitivity',
+  'speakers',
+  'minSpeakers',
+  'maxSpeakers',
+  'voice',
+  'nameThreshold',
+  'saveVoices',
+  'channel',
+] as const;
 
 type MethodName = keyof typeof METHODS;
 
@@ -20,7 +36,13 @@ export interface MethodFlags {
   sensitivity?: number;
   latency?: number;
   speakers?: number;
+  minSpeakers?: number;
+  maxSpeakers?: number;
   voice?: string[];
+  nameThreshold?: number;
+  saveVoices?: string;
+  byChannel?: boolean;
+  channel?: number;
   preset?: string;
   models?: string;
 }
@@ -29,6 +51,8 @@ export interface MethodFlags {
 export interface MethodRecipe {
   name: MethodName;
   options: object;
+  /** Whether each channel is a speaker. */
+  byChannel?: boolean;
 }
 
 /** The function that makes the named method from its options. */
@@ -41,10 +65,28 @@ export function methodFiles({ voice = [], models }: MethodFlags): string[] {
   return models === undefined ? voice : [...voice, models];
 }
 
-async function readVoices(paths: string[]): Promise<object[]> {
-  const { loadVoiceProfile, MAX_PROFILE_LENGTH } = await import('../neural/profile-format.js');
-  const read = async (path: string): Promise<object> => loadVoiceProfile(await readTextFile(path, MAX_PROFILE_LENGTH));
-  return Promise.all(paths.map((path) => about(path, () => read(path))));
+/** An option as it is typed: `--min-speakers` for `minSpeakers`. */
+export function flagName(key: string): string {
+  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+function checkFlagsApply(flags: MethodFlags): void {
+  const { method: name, speakers, minSpeakers, maxSpeakers } = flags;
+  for (const flag of METHOD_NAMES.flatMap((method) => METHODS[method].flags)) {
+    const owners = METHOD_NAMES.filter((method) => METHODS[method].flags.some((own) => own === flag));
+    if (flags[flag] !== undefined && !owners.includes(name)) {
+      throw new UsageError(
+        `${flagName(flag)} does not apply to the ${name} method; it needs --method ${owners.join(' or ')}`,
+      );
+    }
+  }
+  const unused = flags.byChannel && NOT_BY_CHANNEL.find((flag) => flags[flag] !== undefined);
+  if (unused) throw new UsageError(`${flagName(unused)} does not apply with --by-channel`);
+  if (flags.nameThreshold !== undefined && !flags.voice) throw new UsageError('--name-threshold needs --voice');
+  if (speakers !== undefined && (minSpeakers ?? maxSpeakers) !== undefined) {
+    throw new UsageError('give either --speakers, or a range with --min-speakers and --max-speakers');
+  }
+  if ((minSpeakers ?? 1) > (maxSpeakers ?? Infinity)) throw new UsageError('--min-speakers exceeds --max-speakers');
 }
 
 async function readModels(path: string): Promise<object> {
@@ -54,16 +96,14 @@ async function readModels(path: string): Promise<object> {
 
 /** Reads the files that the options name, and refuses bad options before any audio is read. */
 export async function toRecipe(flags: MethodFlags, defaultLatency: number | undefined): Promise<MethodRecipe> {
-  const { method: name, sensitivity, speakers, preset } = flags;
-  for (const flag of METHOD_NAMES.flatMap((method) => METHODS[method].flags)) {
-    const owners = METHOD_NAMES.filter((method) => METHODS[method].flags.some((own) => own === flag));
-    if (flags[flag] !== undefined && !owners.includes(name)) {
-      throw new UsageError(`--${flag} does not apply to the ${name} method; it needs --method ${owners.join(' or ')}`);
-    }
-  }
+  checkFlagsApply(flags);
+  const { method: name, sensitivity, speakers, minSpeakers, maxSpeakers, nameThreshold, preset, byChannel } = flags;
   const options = {
     sensitivity,
     speakers,
+    minSpeakers,
+    maxSpeakers,
+    nameThreshold,
     preset,
     latency: name === 'neural' ? (flags.latency ?? defaultLatency) : undefined,
     voices: flags.voice && (await readVoices(flags.voice)),
@@ -75,5 +115,5 @@ export async function toRecipe(flags: MethodFlags, defaultLatency: number | unde
   } catch (cause) {
     throw new UsageError(describeError(cause), { cause });
   }
-  return { name, options };
+  return { name, options, byChannel };
 }

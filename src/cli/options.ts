@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_TRACKS } from '../node/limits.js';
 import { MAX_CHANNELS } from '../signal/pcm.js';
 import { METHOD_NAMES } from './method.js';
+import { parseNames } from './names.js';
 
 /** Options of every command that reads audio. */
 export interface AudioFlags {
@@ -58,6 +59,16 @@ export function overwriteOption(): Option {
   return new Option('--overwrite', 'replace an output file that exists with other content');
 }
 
+/** The `--names` option. */
+export function namesOption(): Option {
+  return new Option('--names <list>', 'rename speakers: Ada,Grace for S1 and S2, or S2=Grace').argParser(parseNames);
+}
+
+/** The `--by-channel` option. */
+export function byChannelOption(): Option {
+  return new Option('--by-channel', 'each channel is one speaker: the first is S1, the second S2');
+}
+
 /** The `--jobs` option. */
 export function jobsOption(): Option {
   return new Option('-j, --jobs <n>', 'files to work on at once (default: one a core)').argParser(integerFrom(1, 256));
@@ -77,7 +88,10 @@ export function addMethodOptions(command: Command): Command {
     .addOption(new Option('-m, --method <name>', 'how to find changes').choices(METHOD_NAMES).default('neural'))
     .option('--latency <seconds>', 'neural: 0.5 to 10, or Infinity (default: Infinity on files, 2 on -)', seconds)
     .option('--speakers <n>', 'neural: how many people speak, if you know', integerFrom(1, 1e6))
-    .option('--voice <file>', 'neural: a profile from "enroll", to call by name; repeatable', collect)
+    .option('--min-speakers <n>', 'neural: the fewest people who speak', integerFrom(1, 1e6))
+    .option('--max-speakers <n>', 'neural: the most people who speak', integerFrom(1, 1e6))
+    .option('--voice <path>', 'neural: a profile to call by name, or a folder of them; repeatable', collect)
+    .option('--name-threshold <x>', 'neural: the least match that gets a name (default: 0.5)', numberFrom(0, 1))
     .option('--preset <name>', 'published settings: paper for ubm; news or film for weighted')
     .option('--models <file>', 'ubm: background models from "train-ubm"');
   return addAudioOptions(command);

@@ -17,7 +17,7 @@ export interface OutputPlan {
   isCostly?: boolean;
 }
 
-const OVERWRITE_HINT = 'choose another --out, or add --overwrite to replace it';
+const OVERWRITE_HINT = 'write it elsewhere, or add --overwrite to replace it';
 
 /** Tells files apart, whatever names lead to them. Missing if there is no such file. */
 function identity(file: string | number): string | undefined {

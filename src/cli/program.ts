@@ -8,10 +8,12 @@ import {
   addAudioOptions,
   addMatchOptions,
   addMethodOptions,
+  byChannelOption,
   encodingOption,
   formatOption,
   integerFrom,
   jobsOption,
+  namesOption,
   numberFrom,
   overwriteOption,
   sensitivityOption,
@@ -21,6 +23,7 @@ const EXAMPLES = `
 Examples:
   speaker-change interview.mp3
   speaker-change calls/ --speakers 2 --format rttm --out results
+  speaker-change call.wav --by-channel --names Agent,Customer --format summary
   arecord -f S16_LE -r 16000 | speaker-change - --format json
   speaker-change label talk.m4a talk.srt --format vtt`;
 
@@ -46,6 +49,10 @@ export function createProgram(worker: string): Command {
   addMethodOptions(program)
     .argument('[files...]', 'recordings, folders of them, or - for standard input')
     .addOption(sensitivityOption())
+    .addOption(byChannelOption())
+    .addOption(namesOption())
+    .option('--save-voices <folder>', 'neural: write a profile of each voice heard, for --voice')
+    .option('--start-time <seconds>', "the first sample's time; with --voice, resumes a stream", numberFrom(0, 1e9))
     .addOption(formatOption(Object.keys(OUTPUT_EXTENSIONS)).default('text'))
     .option('-o, --out <folder>', 'write a file for each recording into this folder')
     .addOption(overwriteOption())
@@ -67,6 +74,8 @@ export function createProgram(worker: string): Command {
     .argument('<transcript>', 'SRT, WebVTT, or the JSON of Whisper, Deepgram, AssemblyAI, AWS Transcribe or Vosk')
     .addOption(encodingOption())
     .addOption(sensitivityOption())
+    .addOption(byChannelOption())
+    .addOption(namesOption())
     .addOption(formatOption(['srt', 'vtt', 'json', 'text'], "what to write (default: the transcript's format)"))
     .option('-o, --out <file>', 'write here, not to standard output')
     .addOption(overwriteOption())
@@ -87,6 +96,7 @@ export function createProgram(worker: string): Command {
     .argument('<paths...>', `${LABELLED}; or true labels and then results, as two files or two folders`)
     .option('--collar <seconds>', 'left out of the DER on each side of a true boundary', numberFrom(0, 60), 0.25)
     .addOption(sensitivityOption())
+    .addOption(byChannelOption())
     .addOption(jobsOption())
     .action(async (paths, flags) => (await import('./commands/evaluate.js')).evaluate(paths, flags, worker));
 

@@ -6,6 +6,7 @@ import { openNamed } from '../inputs.js';
 import { about, UsageError } from '../messages.js';
 import type { AudioFlags } from '../options.js';
 import { openOutput, type OutputFlags } from '../output.js';
+import { VOICE_SUFFIX } from '../voice-files.js';
 
 interface EnrollFlags extends AudioFlags, OutputFlags {
   name?: string;
@@ -20,7 +21,7 @@ const MAX_SECONDS = 600;
 export async function enroll(file: string, flags: EnrollFlags): Promise<void> {
   const { name = stem(file), start, end = Infinity } = flags;
   if (end <= start) throw new UsageError('--end must be later than --start');
-  const write = await openOutput(flags, `${stem(file)}.voice.json`, { inputs: [file] });
+  const write = await openOutput(flags, stem(file) + VOICE_SUFFIX, { inputs: [file] });
   const { sampleRate, audio } = await openNamed(file, flags);
   const [first, last] = [start, end].map((seconds) => Math.round(seconds * sampleRate));
   const chunks: Float32Array[] = [];

@@ -6,7 +6,7 @@ import { setOf } from '../../node/labelled.js';
 import { analyseFiles } from '../batch.js';
 import { listAll } from '../inputs.js';
 import { print, UsageError } from '../messages.js';
-import { type MethodFlags, toRecipe } from '../method.js';
+import { flagName, type MethodFlags, toRecipe } from '../method.js';
 import type { AudioFlags, MatchFlags } from '../options.js';
 import { LabelFiles, type Reference } from '../references.js';
 import { formatTable } from '../table.js';
@@ -21,7 +21,11 @@ const RUN_FLAGS = [
   'sensitivity',
   'latency',
   'speakers',
+  'minSpeakers',
+  'maxSpeakers',
   'voice',
+  'nameThreshold',
+  'byChannel',
   'preset',
   'models',
   'channel',
@@ -50,7 +54,7 @@ export async function evaluate(paths: string[], flags: EvaluateFlags, worker: st
 
   if (contents.length === 2 && contents.every(({ labels }) => labels.length > 0) && contents[1].audio.length === 0) {
     const unused = flags.method === 'neural' ? RUN_FLAGS.find((flag) => flags[flag] !== undefined) : 'method';
-    if (unused) throw new UsageError(`--${unused} does not apply when two sets of labels are compared`);
+    if (unused) throw new UsageError(`${flagName(unused)} does not apply when two sets of labels are compared`);
     for await (const pair of labelFiles.forResults(contents[0].labels, contents[1].labels)) score(pair, pair.result);
   } else {
     const recipe = await toRecipe(flags, Infinity);

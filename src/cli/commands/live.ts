@@ -1,14 +1,15 @@
 import { PassThrough } from 'node:stream';
-import { SpeakerChangeDetector } from '../../detector/detector.js';
+import type { SpeakerChangeDetector } from '../../detector/detector.js';
 import { type DetectorEvent, onAnyEvent } from '../../detector/streams.js';
+import type { VoiceProfile } from '../../events.js';
 import { formatDetection, type OutputFormat } from '../../formats/by-name.js';
-import { formatClock, toOneLine } from '../../formats/writing.js';
-import { openAudio } from '../../node/open-audio.js';
+import { renameEvent } from '../../formats/rename.js';
+import { describeSpeaker, formatClock, toOneLine } from '../../formats/writing.js';
 import { ActivityLines } from '../activity-lines.js';
 import { settle } from '../batch.js';
+import { startHearing } from '../hearing.js';
 import { type Analysis, type JobSettings, runJob } from '../job.js';
 import { complain, describeError, EXIT_INTERRUPTED, print, UsageError, warn } from '../messages.js';
-import { loadFactory } from '../method.js';
 
 /** Formats that can be written a line at a time. The others are written when the input ends. */
 export const LIVE_FORMATS: OutputFormat[] = ['text', 'json', 'rttm', 'audacity'];
@@ -33,7 +34,7 @@ function interruptibleInput(): { input: PassThrough; wasInterrupted: () => boole
 }
 
 function describeEvent(event: Exclude<DetectorEvent, { type: 'score' }>): string {
-  const speaker = toOneLine(event.speaker);
+  const speaker = describeSpeaker(event);
   if (event.type === 'start') return `${formatClock(event.time)}  start    ${speaker}`;
   if (event.type === 'segment' || event.type === 'overlap') {
     return `${formatClock(event.start)}  ${event.type}  ${speaker} until ${formatClock(event.end)}`;
@@ -48,30 +49,37 @@ function formatEvent(event: DetectorEvent, format: OutputFormat, recording: stri
   return event.type === 'segment' ? formatDetection({ changes: [], segments: [event] }, format, { recording }) : '';
 }
 
-/** Prints the events of standard input as they happen. */
-export async function printLive(settings: JobSettings, format: OutputFormat, recording: string): Promise<void> {
-  const { recipe, channel, track, raw } = settings;
+/** Returns a listener that renames events, and drops the changes and overlaps between labels that share a name. */
+function renaming(names: ReadonlyMap<string, string>, listener: (event: DetectorEvent) => void): typeof listener {
+  let holder: string | undefined;
+  return (original) => {
+    if (original.type === 'score') return;
+    const event = renameEvent(original, names);
+    if (event.type === 'start') holder = event.speaker;
+    if (event.speaker !== holder || event.type === 'start' || event.type === 'segment') listener(event);
+  };
+}
+
+/** Prints the events of standard input as they happen. Returns the voices heard, if the settings ask for them. */
+export async function printLive(
+  settings: JobSettings,
+  format: OutputFormat,
+  recording: string,
+): Promise<VoiceProfile[] | undefined> {
+  const { raw, names = new Map<string, string>(), keepsVoices } = settings;
   const { input, wasInterrupted } = interruptibleInput();
-  const method = (await loadFactory(recipe.name))(recipe.options);
   const rttmLines = new ActivityLines((line) => print(formatEvent({ type: 'segment', ...line }, format, recording)));
+  const printEvent = (event: DetectorEvent): void => {
+    if (format === 'rttm') return rttmLines.push(event);
+    const line = formatEvent(event, format, recording);
+    if (line) print(line);
+  };
   let detector: SpeakerChangeDetector | undefined;
   try {
-    const audio = await openAudio(input, {
-      channel,
-      track,
-      raw,
-      onWarning: (text) => wasInterrupted() || warn(NAME, text),
-    });
-    detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method });
-    onAnyEvent(detector, (event) => {
-      if (format === 'rttm') return rttmLines.push(event);
-      const line = formatEvent(event, format, recording);
-      if (line) print(line);
-    });
-    for await (const chunk of audio) {
-      detector.push(chunk);
-      rttmLines.settle(detector.settledUntil);
-    }
+    const hearing = await startHearing(input, settings, (text) => wasInterrupted() || warn(NAME, text));
+    detector = hearing.detector;
+    onAnyEvent(detector, renaming(names, printEvent));
+    await hearing.run(() => rttmLines.settle(hearing.detector.settledUntil));
   } catch (error) {
     const hint =
       detector || raw || !UNKNOWN_FORMAT.test(describeError(error))
@@ -83,6 +91,7 @@ export async function printLive(settings: JobSettings, format: OutputFormat, rec
     rttmLines.settle(Infinity);
     input.destroy();
   }
+  return keepsVoices ? detector?.voices() : undefined;
 }
 
 /** Yields the result for all of standard input. */
