@@ -1,3 +1,4 @@
+import type { ChannelDetectorOptions } from '../channels/detector.js';
 import { checkInteger, checkOptions, describeValue } from '../checks.js';
 import type { BicOptions } from '../methods/bic.js';
 import type { NeuralOptions } from '../neural/method.js';
@@ -5,7 +6,7 @@ import type { UbmOptions } from '../methods/ubm.js';
 import type { WeightedOptions } from '../methods/weighted.js';
 import { AttachedDetector, errorOf } from './attached-detector.js';
 import { loadWorklet } from './load-worklet.js';
-import { processorName, type ProcessorMessage, type ProcessorSettings } from './protocol.js';
+import { BY_CHANNEL_PROCESSOR, processorName, type ProcessorMessage, type ProcessorSettings } from './protocol.js';
 import { openSource, type AudioSource } from './sources.js';
 
 /** The options of each method, by its name. Merge a method of your own into this interface. */
@@ -21,11 +22,19 @@ export type MethodChoice = {
   [Name in keyof WorkletMethods]: Name | ({ name: Name } & WorkletMethods[Name]);
 }[keyof WorkletMethods];
 
+/** The channels of a source that has one for each speaker. */
+export type ChannelChoice = Pick<ChannelDetectorOptions, 'channels' | 'names'>;
+
+/** The options of {@link attachDetector}. */
 export interface AttachOptions {
   /** Default `'neural'`. */
   method?: MethodChoice;
   /** The channel to hear, counting from 1. By default all are mixed. */
   channel?: number;
+  /** Takes each channel for one speaker, in place of `method`: `true` for two channels, or their number or names. */
+  byChannel?: boolean | ChannelChoice;
+  /** The time of the first sample, in seconds. Default 0. With the `voices()` of an earlier stream, it resumes that. */
+  startTime?: number;
   /** The context for a stream or an element. By default one is made. */
   context?: AudioContext;
   /** A worklet module to load in place of the embedded one: `speaker-change/static/worklet.js`, or your own. */
@@ -34,10 +43,15 @@ export interface AttachOptions {
 
 const MOST_CHANNELS = 32;
 
-/** Starts a detector on a microphone or other stream, a media element or an `AudioNode`, off the main thread. */
-export async function attachDetector(source: AudioSource, options: AttachOptions = {}): Promise<AttachedDetector> {
-  checkOptions('attachDetector', options, ['method', 'channel', 'context', 'workletUrl']);
-  const { method = 'neural', channel } = options;
+/** A processor's name, and its settings. */
+interface ProcessorChoice {
+  processor: string;
+  settings: ProcessorSettings;
+  /** What to say if the worklet has no such processor. */
+  whenMissing: string;
+}
+
+function chooseMethod({ method = 'neural', channel, startTime }: AttachOptions): ProcessorChoice {
   if (channel !== undefined) checkInteger('channel', channel, 1, MOST_CHANNELS);
   const { name, ...methodOptions } = typeof method === 'string' ? { name: method } : { ...method };
   if (typeof name !== 'string' || typeof method === 'function') {
@@ -45,27 +59,63 @@ export async function attachDetector(source: AudioSource, options: AttachOptions
       `method must be plain data, such as 'bic' or { name: 'neural', latency: 1 }, got ${describeValue(method)}`,
     );
   }
+  return {
+    processor: processorName(name),
+    settings: { methodOptions, channel, startTime },
+    whenMissing: `the worklet has no method "${name}": use neural, ubm, weighted or bic, or call registerMethod in workletUrl`,
+  };
+}
+
+function chooseChannels({ byChannel, method, channel, startTime }: AttachOptions): ProcessorChoice {
+  if ((method ?? channel) !== undefined)
+    throw new TypeError('byChannel cannot be given together with method or channel');
+  const methodOptions = byChannel === true ? {} : byChannel;
+  checkOptions('byChannel', methodOptions, ['channels', 'names']);
+  return {
+    processor: BY_CHANNEL_PROCESSOR,
+    settings: { methodOptions: { ...methodOptions }, startTime },
+    whenMissing: "byChannel needs this release's own worklet: leave out workletUrl, or serve static/worklet.js again",
+  };
+}
+
+/**
+ * Starts a detector on a microphone or other stream, a media element or an `AudioNode`, off the main thread.
+ *
+ * @param source What to listen to.
+ * @param options The method, and where it runs.
+ * @example
+ * ```ts
+ * import { attachDetector } from 'speaker-change/web';
+ *
+ * const microphone = await navigator.mediaDevices.getUserMedia({ audio: true });
+ * const detector = await attachDetector(microphone, { method: { name: 'neural', latency: 1 } });
+ * detector.on('start', ({ speaker }) => console.log(`${speaker} is speaking`));
+ * ```
+ */
+export async function attachDetector(source: AudioSource, options: AttachOptions = {}): Promise<AttachedDetector> {
+  checkOptions('attachDetector', options, ['method', 'channel', 'byChannel', 'startTime', 'context', 'workletUrl']);
+  const choice = options.byChannel ? chooseChannels(options) : chooseMethod(options);
   const opened = openSource(source, options.context);
   try {
     await loadWorklet(opened.node.context, options.workletUrl);
-    const node = createNode(opened.node.context, name, { methodOptions, channel });
+    const node = createNode(opened.node.context, choice);
     await untilReady(node);
-    return new AttachedDetector(opened, node);
+    return new AttachedDetector(opened, node, options.startTime ?? 0);
   } catch (error) {
     await opened.close();
     throw error;
   }
 }
 
-function createNode(context: BaseAudioContext, method: string, processorOptions: ProcessorSettings): AudioWorkletNode {
+function createNode(
+  context: BaseAudioContext,
+  { processor, settings, whenMissing }: ProcessorChoice,
+): AudioWorkletNode {
   try {
-    return new AudioWorkletNode(context, processorName(method), { outputChannelCount: [1], processorOptions });
+    return new AudioWorkletNode(context, processor, { outputChannelCount: [1], processorOptions: settings });
   } catch (cause) {
     if ((cause as Error).name !== 'InvalidStateError' || context.state === 'closed') throw cause;
-    throw new RangeError(
-      `the worklet has no method "${method}": use neural, ubm, weighted or bic, or call registerMethod in workletUrl`,
-      { cause },
-    );
+    throw new RangeError(whenMissing, { cause });
   }
 }
 

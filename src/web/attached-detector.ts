@@ -1,9 +1,10 @@
 import { EVENT_NAMES } from '../detector/detector.js';
 import { Emitter } from '../detector/emitter.js';
-import type { DetectorEvents } from '../events.js';
-import type { ProcessorMessage } from './protocol.js';
+import type { Detection, DetectorEvents, VoiceProfile } from '../events.js';
+import type { Answer, Failure, LastAnswers, ProcessorMessage, Results } from './protocol.js';
 import type { OpenSource } from './sources.js';
 
+/** The events of an {@link AttachedDetector}, by name. */
 export interface AttachedDetectorEvents extends DetectorEvents {
   /** The detector failed, and has detached itself. With no listener, the error is reported as uncaught. */
   error: Error;
@@ -13,8 +14,12 @@ export interface AttachedDetectorEvents extends DetectorEvents {
 export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
   /** The context that the detector runs in. */
   readonly context: BaseAudioContext;
-  private settled = 0;
-  private startTime?: number;
+  private settled: number;
+  /** The context's time at the first sample. */
+  private firstHeardAt?: number;
+  /** The calls that the worklet has yet to answer, in order. */
+  private readonly calls: { name: keyof Results; settle: (answer: Answer) => void }[] = [];
+  private lastAnswers?: LastAnswers;
   private state: 'listening' | 'ending' | 'detached' = 'listening';
   private readonly detached: Promise<void>;
   private onDetached!: (closing: Promise<void>) => void;
@@ -23,9 +28,11 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
   constructor(
     private readonly source: OpenSource,
     private readonly node: AudioWorkletNode,
+    private readonly startTime: number,
   ) {
     super([...EVENT_NAMES, 'error']);
     this.context = node.context;
+    this.settled = startTime;
     this.detached = new Promise((resolve) => (this.onDetached = resolve));
     node.port.onmessage = ({ data }) => this.receive(data);
     this.context.addEventListener('statechange', this.onStateChange);
@@ -39,9 +46,22 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
     return this.settled;
   }
 
-  /** Now, on the clock of the events: seconds since the detector heard its first sample. */
+  /** Now, on the clock of the events: `startTime`, and the seconds since the detector heard its first sample. */
   get currentTime(): number {
-    return this.startTime === undefined ? 0 : this.context.currentTime - this.startTime;
+    return this.startTime + (this.firstHeardAt === undefined ? 0 : this.context.currentTime - this.firstHeardAt);
+  }
+
+  /** A profile for each voice that has a label so far, as on `SpeakerChangeDetector`. It also works after `detach()`. */
+  voices(): Promise<VoiceProfile[]> {
+    return this.call('voices');
+  }
+
+  /**
+   * The file mode's result for the stream so far, under the labels that were given live. It needs the method's option
+   * `history: true`, and also works after `detach()`. The context's audio waits while it is worked out.
+   */
+  refine(): Promise<Detection> {
+    return this.call('refine');
   }
 
   /** Emits the last events, and frees all that was made for the detector. The source itself plays on. */
@@ -53,13 +73,32 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
     return this.detached;
   }
 
+  private async call<Name extends keyof Results>(name: Name): Promise<Results[Name]> {
+    const answer = await new Promise<Answer>((settle) => {
+      if (this.state === 'detached') return settle(this.lastAnswer(name));
+      this.calls.push({ name, settle });
+      this.node.port.postMessage(name);
+    });
+    if ('failure' in answer) throw errorOf(answer.failure);
+    return answer.value as Results[Name];
+  }
+
+  private lastAnswer(name: keyof Results): Answer {
+    const message = `${name}() has no result, since the AudioContext was closed before detach()`;
+    return structuredClone(this.lastAnswers?.[name]) ?? { failure: { name: 'Error', message } };
+  }
+
   private receive(message: ProcessorMessage): void {
-    if (message.type === 'started') this.startTime = message.contextTime;
+    if (message.type === 'started') this.firstHeardAt = message.contextTime;
+    if (message.type === 'answer') this.calls.shift()?.settle(message.answer);
     if (message.type === 'events') {
       for (const { type, ...event } of message.events) this.emit(type, event, reportError);
       this.settled = message.settledUntil;
     }
-    if (message.type === 'ended' || message.type === 'failed') this.free();
+    if (message.type === 'ended' || message.type === 'failed') {
+      this.lastAnswers = message.answers;
+      this.free();
+    }
     if (message.type === 'failed') {
       if (this.hasListeners('error')) this.emit('error', errorOf(message), reportError);
       else reportError(errorOf(message));
@@ -75,6 +114,7 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
   private free(): void {
     if (this.state === 'detached') return;
     this.state = 'detached';
+    for (const { name, settle } of this.calls.splice(0)) settle(this.lastAnswer(name));
     this.context.removeEventListener('statechange', this.onStateChange);
     this.node.port.onmessage = null;
     this.node.port.close();
@@ -88,7 +128,7 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
   }
 }
 
-/** The error that a processor reported, with its type. Not every browser can send the object itself. */
-export function errorOf({ name, message }: { name: string; message: string }): Error {
+/** The error that a processor reported, with its type. */
+export function errorOf({ name, message }: Failure): Error {
   return new ([TypeError, RangeError].find((type) => type.name === name) ?? Error)(message);
 }

@@ -1,8 +1,6 @@
-import { SpeakerChangeDetector } from '../detector/detector.js';
+import type { SpeakerChangeDetector } from '../detector/detector.js';
 import { onAnyEvent, type DetectorEvent } from '../detector/streams.js';
-import type { Method } from '../method.js';
-import { ChannelMixer } from '../signal/mixer.js';
-import { processorName, type ProcessorMessage, type ProcessorSettings } from './protocol.js';
+import type { Answer, Failure, PageMessage, ProcessorMessage, ProcessorSettings, Results } from './protocol.js';
 
 // The globals of an AudioWorklet, which TypeScript's DOM library lacks.
 declare const sampleRate: number;
@@ -13,69 +11,73 @@ declare function registerProcessor(name: string, processor: unknown): void;
 /** Without events to send, the page hears of `settledUntil` in steps of this many seconds. */
 const SETTLED_STEP = 0.1;
 
-/**
- * Makes a method of your own available to {@link attachDetector}. Call it at the top of a module that you give as
- * `workletUrl`.
- *
- * @param name What the page calls the method.
- * @param create Gets the options that stand beside `name` in `method`.
- * @example
- * ```ts
- * import { bic, type BicOptions } from 'speaker-change';
- * import { registerMethod } from 'speaker-change/web';
- *
- * registerMethod('eager', (options: BicOptions) => bic({ sensitivity: 0.8, ...options }));
- * ```
- */
-export function registerMethod<Options>(name: string, create: (options: Options) => Method): void {
+/** A detector, and the way in which it takes a node's input. */
+export interface WorkletDetector {
+  detector: SpeakerChangeDetector;
+  /** A source that is silent or paused may deliver fewer channels, or none. `silence` then stands in for them. */
+  push(channels: Float32Array[], silence: Float32Array): void;
+}
+
+function toFailure(error: unknown): Failure {
+  const { name, message } = error instanceof Error ? error : new Error(String(error));
+  return { name, message };
+}
+
+function answer(detector: SpeakerChangeDetector, call: keyof Results): Answer {
+  try {
+    return { value: detector[call]() };
+  } catch (error) {
+    return { failure: toFailure(error) };
+  }
+}
+
+/** Registers a processor that runs what `open` makes, and talks to an `AttachedDetector`. */
+export function registerDetector(
+  name: string,
+  open: (settings: ProcessorSettings, sampleRate: number) => WorkletDetector,
+): void {
   class DetectorProcessor extends AudioWorkletProcessor {
     /** None once the stream has ended or failed. */
-    private detector?: SpeakerChangeDetector;
-    private readonly channel?: number;
+    private running?: WorkletDetector;
     private readonly events: DetectorEvent[] = [];
-    private readonly mixer = new ChannelMixer();
-    private mix?: Float32Array;
+    private silence?: Float32Array;
     private sentUntil = 0;
 
     constructor({ processorOptions }: { processorOptions: ProcessorSettings }) {
       super();
-      this.channel = processorOptions.channel;
-      this.port.onmessage = () => this.end();
+      this.port.onmessage = ({ data }: MessageEvent<PageMessage>) => this.receive(data);
       try {
-        const method = create(processorOptions.methodOptions as Options);
-        this.detector = new SpeakerChangeDetector({ sampleRate, method });
-        onAnyEvent(this.detector, (event) => this.events.push(event));
+        this.running = open(processorOptions, sampleRate);
+        onAnyEvent(this.running.detector, (event) => this.events.push(event));
         this.post({ type: 'ready' });
       } catch (error) {
-        this.fail(error);
+        this.close(toFailure(error));
       }
     }
 
     process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
-      const { detector } = this;
-      if (!detector) return false;
-      const frames = outputs[0][0].length;
-      if (!this.mix) this.post({ type: 'started', contextTime: currentTime });
-      this.mix ??= new Float32Array(frames);
+      if (!this.running) return false;
+      const { detector, push } = this.running;
+      if (!this.silence) this.post({ type: 'started', contextTime: currentTime });
+      this.silence ??= new Float32Array(outputs[0][0].length);
       try {
-        // A source that is silent or paused may deliver fewer channels, or none. Its time still passes.
-        if (inputs[0].length < (this.channel ?? 1)) detector.push(this.mix.fill(0));
-        else detector.push(this.channel ? inputs[0][this.channel - 1] : this.mixer.mix(inputs[0], this.mix));
+        push(inputs[0], this.silence);
         if (this.events.length > 0 || detector.settledUntil >= this.sentUntil + SETTLED_STEP) this.send(detector);
       } catch (error) {
-        this.fail(error);
+        this.close(toFailure(error));
       }
       return true;
     }
 
-    private end(): void {
-      if (!this.detector) return;
+    private receive(message: PageMessage): void {
+      if (!this.running) return;
+      const { detector } = this.running;
+      if (message !== 'end') return this.post({ type: 'answer', answer: answer(detector, message) });
       try {
-        this.detector.end();
-        this.send(this.detector);
-        this.close({ type: 'ended' });
+        detector.end();
+        this.close();
       } catch (error) {
-        this.fail(error);
+        this.close(toFailure(error));
       }
     }
 
@@ -85,15 +87,12 @@ export function registerMethod<Options>(name: string, create: (options: Options)
       this.sentUntil = settledUntil;
     }
 
-    private fail(error: unknown): void {
-      if (this.detector) this.send(this.detector);
-      const { name, message } = error instanceof Error ? error : new Error(String(error));
-      this.close({ type: 'failed', name, message });
-    }
-
-    private close(last: ProcessorMessage): void {
-      this.post(last);
-      this.detector = undefined;
+    private close(failure?: Failure): void {
+      const detector = this.running?.detector;
+      if (detector) this.send(detector);
+      const answers = detector && { voices: answer(detector, 'voices'), refine: answer(detector, 'refine') };
+      this.post(failure ? { type: 'failed', answers, ...failure } : { type: 'ended', answers });
+      this.running = undefined;
       this.port.onmessage = null;
     }
 
@@ -101,5 +100,5 @@ export function registerMethod<Options>(name: string, create: (options: Options)
       this.port.postMessage(message);
     }
   }
-  registerProcessor(processorName(name), DetectorProcessor);
+  registerProcessor(name, DetectorProcessor);
 }
