@@ -2,7 +2,16 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
-import { bic, type DetectorEvent, neural, ubm, weighted } from '../../src/index.js';
+import {
+  bic,
+  detectByChannel,
+  type Detection,
+  type DetectorEvent,
+  neural,
+  ubm,
+  type VoiceProfile,
+  weighted,
+} from '../../src/index.js';
 import { shareFound } from '../detector/helpers.js';
 import { hasChromium, serve, useChromium } from './chromium.js';
 import { writeFiles } from './commands.js';
@@ -16,7 +25,7 @@ const PAGE = `
   async function listen(source, options) {
     const detector = await attachDetector(source, options);
     const events = [];
-    for (const type of ['change', 'start', 'segment', 'score']) detector.on(type, (e) => events.push({ type, ...e }));
+    for (const type of ['change', 'start', 'segment', 'overlap', 'score']) detector.on(type, (e) => events.push({ type, ...e }));
     detector.on('error', ({ name, message }) => events.push({ type: 'error', name, message }));
     return { detector, events };
   }
@@ -26,7 +35,7 @@ const PAGE = `
   }
 
   /** Renders the sample, on the second of two channels and times \`gain\` on the first, as fast as it goes. */
-  async function render(options, gain = 0) {
+  async function render(options, gain = 0, { midway, after } = {}) {
     const context = new OfflineAudioContext(1, ${sample.samples.length}, ${sample.sampleRate});
     const buffer = await context.decodeAudioData(await (await fetch('sample.wav')).arrayBuffer());
     const source = new AudioBufferSourceNode(context, { buffer });
@@ -34,10 +43,11 @@ const PAGE = `
     source.connect(merger, 0, 1);
     source.connect(new GainNode(context, { gain })).connect(merger, 0, 0);
     const { detector, events } = await listen(merger, options);
+    const asked = midway && context.suspend(20).then(() => midway(detector).finally(() => context.resume()));
     source.start();
     await context.startRendering();
     await detector.detach();
-    return events;
+    return asked ?? after?.(detector, events) ?? events;
   }
 
   const failure = (promise) => promise.then(() => 'none', String);
@@ -148,6 +158,58 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     expect(times('start', await inPage('return render({ channel: 1 });'))).toEqual([]);
   });
 
+  test('byChannel gives the voice to the channel in which it is louder, as Node does', async () => {
+    const events = await inPage(`return render({ byChannel: { names: ['near', 'far'] }, startTime: 60 }, 0.1);`);
+    const channels = [sample.samples.map((value) => 0.1 * value), sample.samples];
+    const { segments } = detectByChannel(channels, { sampleRate: sample.sampleRate, startTime: 60 });
+    expect(times('start', events)).toEqual(segments.map(({ start }) => expect.closeTo(start, 0)));
+    expect(new Set(events.flatMap((event) => ('speaker' in event ? [event.speaker] : [])))).toEqual(new Set(['far']));
+  });
+
+  test('voices() and refine() answer in mid-stream', async () => {
+    const [voices, { segments }] = await inPage<[VoiceProfile[], Detection]>(`
+      const midway = (detector) => Promise.all([detector.voices(), detector.refine()]);
+      return render({ method: { name: 'neural', history: true } }, 0, { midway });`);
+    expect(voices.map(({ name }) => name)).toEqual(expect.arrayContaining(['S1', 'S2']));
+    expect(segments[0].speaker).toBe('S1');
+    expect(segments.at(-1)?.end).toBeGreaterThan(18);
+    expect(segments.at(-1)?.end).toBeLessThan(20.1);
+  });
+
+  test('after detach(), refine() gives the file mode, and voices() let a new detector carry on', async () => {
+    const { refined, resumed, now } = await inPage<{ refined: Detection; resumed: DetectorEvent[]; now: number }>(`
+      const ask = (detector) => Promise.all([detector.voices(), detector.refine()]);
+      const [heard, refined] = await render({ method: { name: 'neural', history: true } }, 1, { after: ask });
+      const voices = JSON.parse(JSON.stringify(heard.map((voice) => ({ ...voice, name: 'old ' + voice.name }))));
+      const after = (detector, resumed) => ({ refined, resumed, now: detector.currentTime });
+      return render({ method: { name: 'neural', voices }, startTime: 100 }, 1, { after });`);
+    const inFile = timesInNode(neural({ latency: Infinity }));
+    expect(refined.changes.map(({ time }) => time)).toEqual(inFile.map((time) => expect.closeTo(time, 0)));
+    expect(resumed.find(({ type }) => type === 'start')).toMatchObject({
+      speaker: 'old S1',
+      time: expect.closeTo(100.4, 0),
+    });
+    expect(now).toBeCloseTo(100 + sample.samples.length / sample.sampleRate, 0);
+  });
+
+  test('voices() is answered while a microphone is being detached, and after its context has closed', async () => {
+    const names = await inPage<string[][]>(`
+      const { detector, events } = await listen(await navigator.mediaDevices.getUserMedia({ audio: true }));
+      while (!events.some(({ type }) => type === 'start')) await sleep(0.1);
+      const [, during] = await Promise.all([detector.detach(), detector.voices()]);
+      return [during, await detector.voices()].map((voices) => [detector.context.state, voices[0].name]);`);
+    expect(names).toEqual(Array(2).fill(['closed', 'S1']));
+  });
+
+  test('voices() fails, and does not hang, if the context was closed first', async () => {
+    const message = await inPage<string>(`
+      const context = new AudioContext();
+      const { detector } = await listen(new OscillatorNode(context));
+      await context.close();
+      return failure(detector.voices());`);
+    expect(message).toMatch(/closed before detach/);
+  });
+
   test('a media element can be attached twice, and plays on after each', async () => {
     const runs = await inPage<object[]>(`
       const element = new Audio('sample.wav');
@@ -191,6 +253,11 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     [`render({ method: { sampleRate: 8000, open() {} } })`, /^TypeError: method must be plain data/],
     [`render({ sampleRate: 8000 })`, /^TypeError: attachDetector has no option "sampleRate"/],
     [`render({ workletUrl: 'missing.js' })`, /check that missing.js is served/],
+    [`render({ startTime: -1 })`, /^RangeError: startTime must be/],
+    [`render({ byChannel: true, method: 'bic' })`, /^TypeError: byChannel cannot be given together/],
+    [`render({ byChannel: { channels: 1 } })`, /^RangeError: the number of channels must be from 2/],
+    [`render({}, 0, { after: (detector) => detector.refine() })`, /history: true/],
+    [`render({ method: 'bic' }, 0, { midway: (detector) => detector.voices() })`, /^TypeError: voices\(\) needs/],
     [`attachDetector(null)`, /^TypeError: source must be/],
     [`attachDetector(new MediaStream())`, /without an audio track/],
   ])('%s is refused', async (call, message) => {
