@@ -57,11 +57,16 @@ test('links between the pages lead somewhere', () => {
 test('the call server follows many calls at once, each as if alone', async () => {
   const { url, stop } = await startExample('examples/call-server/server.ts', '0');
   onTestFinished(() => void stop());
-  const call = (count: number) =>
-    run(root, tool('tsx'), 'examples/call-server/callers.ts', url.port, String(count))
+  const call = (count: number, path = '') =>
+    run(root, tool('tsx'), 'examples/call-server/callers.ts', url.port, String(count), path)
       .split('\n')
       .map((line) => line.split(': ')[1]);
   const [alone] = call(1);
   expect(alone).toMatch(/^S2 at 5\.\d s, /);
   expect(call(20)).toEqual(Array(20).fill(alone));
+  const [twoChannel] = call(1, 'two-channel');
+  expect(twoChannel).toMatch(
+    /^customer at 5\.\d s, agent at 12\.\d s, customer at 16\.\d s, agent at 31\.\d s, agent spoke 3\d %/,
+  );
+  expect(call(5, 'two-channel')).toEqual(Array(5).fill(twoChannel));
 });
