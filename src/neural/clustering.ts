@@ -5,7 +5,7 @@ import type { Cluster, Piece } from './piece.js';
 import { SETTINGS } from './settings.js';
 
 /** Clusters with a lower cosine, if both are well heard, are two people without asking. */
-const PLAINLY_DIFFERENT = { cosine: 0.3, loss: 20 };
+const PLAINLY_DIFFERENT = { cosine: 0.65, loss: 40 };
 
 export interface ClusteringRules {
   readonly decisions: Pick<Decisions, 'merge'>;
@@ -19,7 +19,7 @@ export interface ClusteringRules {
 /** The merge that does least harm when there are too many clusters: a likely one, or one that loses little. */
 function forcedPair(state: Agglomeration, margin: (i: number, j: number) => number): [number, number] {
   const pairs = state.left.map((index): [number, number] => [index, state.nearest(index)]);
-  const risks = pairs.map(([i, j]) => SETTINGS.risk * Math.log(Math.abs(state.loss(i, j)) + 1e-6) - margin(i, j));
+  const risks = pairs.map(([i, j]) => 2 * Math.log(Math.abs(state.loss(i, j)) + 1e-6) - margin(i, j));
   return pairs[risks.indexOf(Math.min(...risks))];
 }
 
