@@ -11,15 +11,24 @@ import { openSource, type AudioSource } from './sources.js';
 
 /** The options of each method, by its name. Merge a method of your own into this interface. */
 export interface WorkletMethods {
+  /** The learned method. */
   neural: NeuralOptions;
+  /** The method with background models. */
   ubm: UbmOptions;
+  /** The method with weighted distances. */
   weighted: WeightedOptions;
+  /** The Bayesian information criterion. */
   bic: BicOptions;
 }
 
 /** A method as plain data, which can cross to a worklet: `'bic'`, or `{ name: 'neural', latency: 1 }`. */
 export type MethodChoice = {
-  [Name in keyof WorkletMethods]: Name | ({ name: Name } & WorkletMethods[Name]);
+  [Name in keyof WorkletMethods]:
+    | Name
+    | ({
+        /** The method's name. */
+        name: Name;
+      } & WorkletMethods[Name]);
 }[keyof WorkletMethods];
 
 /** The channels of a source that has one for each speaker. */

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { root, run, startExample, tool, writeFiles } from './commands.js';
+import { installWithFastCheck } from './fast-check.js';
 
 const PAGES = ['.', 'docs', 'examples'].flatMap((folder) =>
   readdirSync(join(root, folder))
@@ -26,10 +27,11 @@ test('each code sample in the docs compiles, on its own, against the installed p
     moduleDetection: 'force',
     types: ['node'],
     typeRoots: [join(root, 'node_modules/@types')],
-    paths: Object.fromEntries(['fast-check', 'vitest'].map((name) => [name, [join(root, 'node_modules', name)]])),
+    paths: { vitest: [join(root, 'node_modules/vitest')] },
   };
   const files = { ...Object.fromEntries(samples), 'tsconfig.json': JSON.stringify({ compilerOptions }) };
-  expect(run(writeFiles(join(inject('app'), 'samples'), files), tool('tsc'))).toBe('');
+  const app = installWithFastCheck(inject('tarball'), 'docs-app');
+  expect(run(writeFiles(join(app, 'samples'), files), tool('tsc'))).toBe('');
 });
 
 test('typedoc writes the reference without a warning', () => {

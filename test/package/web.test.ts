@@ -45,7 +45,7 @@ const PAGE = `
     const { detector, events } = await listen(merger, options);
     const asked = midway && context.suspend(20).then(() => midway(detector).finally(() => context.resume()));
     source.start();
-    await context.startRendering();
+    await Promise.all([context.startRendering(), asked]);
     await detector.detach();
     return asked ?? after?.(detector, events) ?? events;
   }
