@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import type { VoiceProfile } from '../events.js';
 import { isFolder } from '../node/folders.js';
 import { readTextFile } from '../node/text-file.js';
-import { about, complain, UsageError } from './messages.js';
+import { withoutRepeats } from './inputs.js';
+import { about, complain, UsageError, warn } from './messages.js';
 import { prepareOutputs, writeOutput } from './output.js';
 
 /** How the name of a profile's file ends. */
@@ -42,7 +43,7 @@ async function listProfiles(path: string): Promise<string[]> {
 /** Reads the profiles that `--voice` names: files, and folders of them. */
 export async function readVoices(paths: readonly string[]): Promise<VoiceProfile[]> {
   const { loadVoiceProfile, MAX_PROFILE_LENGTH, MAX_PROFILES } = await import('../neural/profile-format.js');
-  const files = (await Promise.all(paths.map((path) => about(path, () => listProfiles(path))))).flat();
+  const files = withoutRepeats((await Promise.all(paths.map((path) => about(path, () => listProfiles(path))))).flat());
   if (files.length > MAX_PROFILES) throw new UsageError(`--voice takes ${MAX_PROFILES} at most, got ${files.length}`);
   const read = async (file: string): Promise<VoiceProfile> =>
     loadVoiceProfile(await readTextFile(file, MAX_PROFILE_LENGTH));
@@ -58,6 +59,13 @@ export async function prepareVoiceFolder(folder: string, isLive: boolean, overwr
   await prepareOutputs([join(folder, VOICE_SUFFIX)], { inputs: [] });
 }
 
+/** Two profiles of one person would compete for the match, so a name keeps the one with the most evidence. */
+function oneForEachName(voices: readonly VoiceProfile[]): VoiceProfile[] {
+  const byMass = [...voices].sort((a, b) => a.mass - b.mass);
+  const best = new Map(byMass.map((voice) => [voice.name, voice]));
+  return voices.filter((voice) => best.get(voice.name) === voice);
+}
+
 /** Writes a file for each voice, under its new name if it has one. */
 export async function saveVoices(
   folder: string,
@@ -65,7 +73,8 @@ export async function saveVoices(
   { names, overwrite }: { names?: ReadonlyMap<string, string>; overwrite?: boolean },
 ): Promise<void> {
   const { saveVoiceProfile } = await import('../neural/profile-format.js');
-  const renamed = voices.map((voice) => ({ ...voice, name: names?.get(voice.name) ?? voice.name }));
+  const renamed = oneForEachName(voices.map((voice) => ({ ...voice, name: names?.get(voice.name) ?? voice.name })));
+  if (renamed.length === 0) warn(folder, 'no voice was heard, so none was saved');
   const files = voiceFileNames(renamed.map(({ name }) => name));
   for (const [index, voice] of renamed.entries()) {
     const path = join(folder, files[index]);

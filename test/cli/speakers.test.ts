@@ -114,6 +114,14 @@ describe('--save-voices', () => {
     expect(labels(detect(SAMPLE, '--voice', 'kept/Ada.voice.json', '--name-threshold', '1'))).not.toContain('../Ada');
   });
 
+  it('saves one profile for a name, reads it once, and warns if there is none', () => {
+    run([SAMPLE, '--speakers', '3', '--names', 'Ada,Bo,Ada', '--save-voices', 'merged']);
+    expect(readdirSync(path('merged'))).toEqual(['Ada.voice.json', 'Bo.voice.json']);
+    expect(labels(detect(SAMPLE, '--voice', 'merged', '--voice', 'merged/Bo.voice.json'))).toContain('Bo');
+    const silence = wav([new Float32Array(sampleRate)]);
+    expect(run(['-', '--save-voices', 'none'], { input: silence }).stderr).toContain('no voice was heard');
+  });
+
   it('resumes a live stream with --start-time', () => {
     run(['-', '--names', 'Ada,Bo', '--save-voices', 'live'], { input: opening });
     const { stdout } = run(['-', '--voice', 'live', '--start-time', '22', '-f', 'audacity'], { input: rest });

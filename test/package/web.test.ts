@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
@@ -8,13 +8,14 @@ import {
   type Detection,
   type DetectorEvent,
   neural,
+  type Segment,
   ubm,
   type VoiceProfile,
   weighted,
 } from '../../src/index.js';
 import { shareFound } from '../detector/helpers.js';
 import { hasChromium, serve, useChromium } from './chromium.js';
-import { writeFiles } from './commands.js';
+import { root, writeFiles } from './commands.js';
 import { detectInNode, sample, writeSampleWav } from './sample.js';
 
 const PAGE = `
@@ -199,6 +200,33 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
       const [, during] = await Promise.all([detector.detach(), detector.voices()]);
       return [during, await detector.voices()].map((voices) => [detector.context.state, voices[0].name]);`);
     expect(names).toEqual(Array(2).fill(['closed', 'S1']));
+  });
+
+  test("the manual's meeting page keeps its labels and its clock across a reload", async () => {
+    const manual = readFileSync(join(root, 'docs/live.md'), 'utf8');
+    const [, opening, closing] =
+      /\n(const \{ voices, startTime \}.*?)\/\/ When the meeting ends:(.*?)```/s.exec(manual) ?? [];
+    const page = await open(await serve(folder));
+    const meet = async <T>(body: string) => {
+      await page.click('button');
+      return page.evaluate<T>(`(async () => {
+        const context = new AudioContext();
+        const buffer = await context.decodeAudioData(await (await fetch('sample.wav')).arrayBuffer());
+        const [player, output] = [new AudioBufferSourceNode(context, { buffer }), context.createMediaStreamDestination()];
+        const { stream } = player.connect(output);
+        ${opening}
+        ${body}
+      })()`);
+    };
+    await meet(
+      `player.start(); while (!sessionStorage.meeting?.includes('"S2"') || detector.currentTime < 12.5) await sleep(0.1);`,
+    );
+    await page.reload();
+    // The second voice speaks first now, and would be S1 to a new detector.
+    const [first] = await meet<Segment[]>(
+      `player.start(0, 22); await until(detector, startTime + 4); ${closing} return segments;`,
+    );
+    expect([first.speaker, first.start > 9]).toEqual(['S2', true]);
   });
 
   test('voices() fails, and does not hang, if the context was closed first', async () => {
