@@ -119,8 +119,10 @@ export class Committer {
     });
     const isOwed = challengerLabel === undefined && labels.count < rules.minSpeakers;
     if (isOwed || due > rules.dueLogOdds || wrong > rules.wrongLogOdds) {
-      history.switchTo(labels.give(challenger), due);
-      this.speaker = labels.call(challenger, this.speaker.name);
+      const label = labels.give(challenger);
+      // A speaker whom the view had lost gets the current label back, and the turn goes on.
+      if (label !== history.label) this.speaker = labels.call(challenger, this.speaker.name);
+      history.switchTo(label, due);
     } else history.disagreement++;
     return due;
   }

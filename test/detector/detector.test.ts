@@ -252,7 +252,7 @@ describe('input', () => {
   test('bad gaps, event names and listeners are refused', () => {
     const { detector } = listen(byLevel(), 8000);
     for (const seconds of [-1, NaN, Infinity, '1']) expect(() => detector.skip(seconds as never)).toThrow(/seconds/);
-    expect(() => detector.on('chnage' as never, () => {})).toThrow(/one of change, start, segment, score/);
+    expect(() => detector.on('chnage' as never, () => {})).toThrow(/one of change, start, segment, overlap, score/);
     expect(() => detector.on('change', undefined as never)).toThrow(/listener must be a function/);
   });
 
