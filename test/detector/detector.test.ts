@@ -71,6 +71,23 @@ describe('events', () => {
     fc.assert(property, { numRuns: 40 });
   });
 
+  test('an overlap is kept within its segment, and is by somebody else', () => {
+    const method = saying(({ start, stop, overlap }) => {
+      overlap(0, 1, 'b');
+      start(1, 'a', 1);
+      overlap(0.5, 2, 'b');
+      overlap(2, 2.5, 'a');
+      overlap(1.5, 3, 'c');
+      stop(2.5);
+    });
+    const events = eventsOf(method, 8000, [talk()]);
+    expect(only('overlap', events)).toMatchObject([
+      { start: 1, end: 2, speaker: 'b' },
+      { start: 2, end: 3, speaker: 'c' },
+    ]);
+    expect(only('segment', events)).toMatchObject([{ start: 1, end: 3, speaker: 'a' }]);
+  });
+
   test('reports that break the order are brought into line', () => {
     const method = saying(({ start, settle, score }) => {
       start(-1, 'a', 1);
