@@ -35,10 +35,8 @@ def write_parity_fixture(encoder: Encoder, networks: list[Perceptron]) -> None:
     samples = soundfile.read(ROOT / "examples/sample/conversation.flac", SECONDS * SAMPLE_RATE, dtype="float32")[0]
     steps = encoder(input_features(torch.from_numpy(power_spectra(samples) @ mel_bank().T)[None]))[0]
     speech, overlap, weight, onset = steps[:, [SPEECH, OVERLAP, WEIGHT, ONSET]].sigmoid().T
-    embeddings, cues = (
-        values.unflatten(0, (-1, 2)).mean(1)
-        for values in (steps[:, :SPEECH] * (speech * weight)[:, None], torch.stack([speech * weight, speech, overlap, onset], 1))
-    )
+    embeddings = (steps[:, :SPEECH] * (speech * weight)[:, None]).unflatten(0, (-1, 2)).mean(1)
+    cues = torch.stack([speech * weight, speech, overlap, onset], 1).unflatten(0, (-1, 2)).mean(1)
     fixture = {
         "frames": [{"index": i, "embeddings": rounded(embeddings[i]), "cues": rounded(cues[i])} for i in FRAMES],
         "networks": {

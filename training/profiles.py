@@ -24,6 +24,8 @@ TAKE_FRAMES = 120
 READER_VOICES = 12  # made from each reader who was recorded on several days
 MONOLOGUE = Script(turn_seconds=(2, 5), stay=1, pause_seconds=0.15, overlap=0, interlude=0)
 FIRST_RELEASE = "122b82d"
+# The size of a frame, and its column of speech: today's, and the first release's.
+FRAME_LAYOUT, FIRST_LAYOUT = (133, 130), (68, 66)
 
 
 def enrolled(corpus: Corpus, sessions: list[Speaker]) -> list[list[Speaker]]:
@@ -59,7 +61,9 @@ def read_sums(path: Path, size: int, speech_column: int) -> Tensor:
 
 def migration_losses(outputs: Tensor, targets: Tensor) -> Losses:
     """Each embedding must be nearer to its own voice's than to those of the others in the batch."""
-    estimates, truths = (F.normalize(values[:256].unflatten(1, (2, -1)), dim=2).transpose(0, 1) for values in (outputs, targets))
+    estimates, truths = (
+        F.normalize(values[:256].unflatten(1, (2, -1)), dim=2).transpose(0, 1) for values in (outputs, targets)
+    )
     cosines = estimates @ truths.mT
     ranking = F.cross_entropy(16 * cosines.flatten(0, 1), torch.arange(cosines.shape[1]).repeat(2))
     return {"ranking": 0.1 * ranking, "distance": (outputs - targets).square().sum(1).mean()}
@@ -67,8 +71,8 @@ def migration_losses(outputs: Tensor, targets: Tensor) -> Losses:
 
 def train_migration(folder: Path, people: list[list[Speaker]]) -> Perceptron:
     """Maps one take by the first encoder to all of the voice's takes by today's, which removes some of the channel."""
-    old = F.normalize(read_sums(folder / "first-frames.f32", 68, 66)[..., :64], dim=2)
-    new = read_sums(folder / "frames.f32", 133, 130)[..., :128].unflatten(2, (2, -1))
+    old = F.normalize(read_sums(folder / "first-frames.f32", *FIRST_LAYOUT)[..., :64], dim=2)
+    new = read_sums(folder / "frames.f32", *FRAME_LAYOUT)[..., :128].unflatten(2, (2, -1))
     targets = F.normalize(new + new.mean(1, keepdim=True), dim=3).flatten(2)
     learned_from = torch.tensor([not days[0].held_out for days in people])
     network = Perceptron("migration", [64, 96, 128], 128, migration_losses)
@@ -76,11 +80,15 @@ def train_migration(folder: Path, people: list[list[Speaker]]) -> Perceptron:
     return network
 
 
+def naming_losses(logits: Tensor, same: Tensor) -> Losses:
+    return {"same": F.binary_cross_entropy_with_logits(logits, same)}
+
+
 def train_naming(folder: Path, people: list[list[Speaker]]) -> Perceptron:
     """It learns from the readers' different days, which differ more than simulated rooms and lines make a voice do."""
     tried = [{"voice": voice, "person": days[0].index} for voice, days in enumerate(people) if days[0] is not days[1]]
     (folder / "tried.json").write_text(json.dumps(tried))
     run_script("trials.ts", folder)
-    network = Perceptron("naming", [4, 16, 1], 1, lambda logits, same: {"same": F.binary_cross_entropy_with_logits(logits, same)})
+    network = Perceptron("naming", [4, 16, 1], 1, naming_losses)
     network.fit(network.read(folder / "naming.f32"), 1500, folder / "naming.pt")
     return network

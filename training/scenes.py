@@ -126,7 +126,8 @@ def make_scene(rng: np.random.Generator, mixer: Mixer, voices: list[Voice], scri
         length = say(current, position, np.exp(rng.uniform(*np.log(script.turn_seconds))))
         if len(voices) > 1 and 60 < length < frames - position and rng.random() < script.interjection:
             at = position + int(rng.integers(10, length - 30))
-            say(somebody_but(current), at, 2 ** rng.uniform(-2, script.interjection_octaves), rng.uniform(script.interjection_db, 1))
+            who, seconds = somebody_but(current), 2 ** rng.uniform(-2, script.interjection_octaves)
+            say(who, at, seconds, rng.uniform(script.interjection_db, 1))
         same_voice = len(voices) == 1 or rng.random() < script.stay
         position += max(length // 2, length + _gap(rng, script, same_voice))
         if len(voices) > 1 and same_voice and 10 < position < frames - 60 and rng.random() < script.reply:

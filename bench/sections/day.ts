@@ -1,5 +1,4 @@
-import { type Segment, SpeakerChangeDetector } from 'speaker-change';
-import { evaluate } from 'speaker-change/evaluation';
+import { SpeakerChangeDetector } from 'speaker-change';
 import { duration, figure, printTable } from '../report.js';
 import type { Setup } from '../setup.js';
 import { loadSpeech, RATE, toChunks } from '../speech.js';
@@ -9,32 +8,25 @@ const REPORTED_HOURS = [1, 2, 6, 12, 18, 24];
 const SKIPPED_DAYS = 30;
 
 export default async function day({ hour }: Setup): Promise<void> {
-  const { samples, reference } = await loadSpeech();
+  const { samples } = await loadSpeech();
   const chunks = toChunks(samples, RATE / 10);
   const loopSeconds = samples.length / RATE;
-  let segments: Segment[] = [];
-  const detector = new SpeakerChangeDetector({ sampleRate: RATE }).on('segment', (found) => segments.push(found));
+  const detector = new SpeakerChangeDetector({ sampleRate: RATE }).on('segment', () => undefined);
   let position = 0;
 
-  /** Plays the recording again for an hour, and gives the mean over its playings. */
-  function playHour(): { speed: number; f1: number; der: number } {
+  /** Plays the recording again for an hour, and gives the speed. */
+  function playHour(): number {
     const loops = Math.ceil(hour / loopSeconds);
-    const truth = Array.from({ length: loops }, (_, loop) => {
-      const offset = (position + loop * samples.length) / RATE;
-      return reference.map(({ start, end, speaker }) => ({ start: start + offset, end: end + offset, speaker }));
-    });
     const cpu = cpuSeconds(() => {
       for (let loop = 0; loop < loops; loop++) for (const chunk of chunks) detector.push(chunk);
     });
     position += loops * samples.length;
-    const { f1, der } = evaluate(truth.flat(), segments);
-    segments = [];
-    return { speed: (loops * loopSeconds) / cpu, f1, der };
+    return (loops * loopSeconds) / cpu;
   }
 
   const rows: (string | number)[][] = [];
-  const addRow = (label: string, { speed, f1, der }: ReturnType<typeof playHour>): void => {
-    rows.push([label, speed, (liveBytes() / 1e6).toFixed(2), f1.toFixed(3), der.toFixed(3)]);
+  const addRow = (label: string, speed: number): void => {
+    rows.push([label, speed, (liveBytes() / 1e6).toFixed(2)]);
   };
   for (let count = 1; count <= 24; count++) {
     const result = playHour();
@@ -45,7 +37,7 @@ export default async function day({ hour }: Setup): Promise<void> {
   addRow(`after skipping ${SKIPPED_DAYS} days`, playHour());
   detector.end();
 
-  const headings = ['the hour up to', 'speed', 'memory of the process, MB', 'F1', 'DER'];
+  const headings = ['the hour up to', 'speed', 'memory of the process, MB'];
   printTable('One live stream, with the default method at 16 kHz', headings, rows);
   console.log(
     `\nAt the end, its clock is off by ${figure(Math.round(detector.settledUntil * RATE) - position)} samples.`,

@@ -1,16 +1,21 @@
 import type { Path } from './alignment.js';
+import { amount } from './feature-scales.js';
 import { type FeatureTable, featureWriter } from './feature-table.js';
-import { cosine, LEVEL, logOdds, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
+import { cosine, LEVEL, logOdds, meanLevel, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import type { FrameLog } from './frame-log.js';
 import { FRAME_COUNT, FRAME_NORMS, OVERLAP_LOG_ODDS } from './piece.js';
 
 /** The frames on each side of a frame that the activity network sees, at most. */
-export const CONTEXT = 12;
+const CONTEXT = 12;
 /** The edges of the stretches, relative to the frame, over which each track is averaged. */
 const EDGES = [-12, -6, -3, -1, 0, 1, 2, 4, 7, 13];
 const BINS = EDGES.length - 1;
 /** The frames on each side that choose the rival. */
 const RIVAL_REACH = 4;
+/** What a frame in which they hold the floor adds to a rival's fit. */
+const FLOOR_BONUS = 0.3;
+/** A power of two that holds a frame's whole context. */
+const RING = 32;
 
 /** A frame, with the speaker who holds the floor in it and the likeliest other one, as indices of the path's clusters. */
 export interface Contest {
@@ -30,7 +35,7 @@ const similarityTo =
 function relativeLevel({ frames, path, index, holder }: Contest): number {
   const { sum } = path.clusters[holder];
   const level = frames.value(index, LEVEL) / (frames.value(index, WEIGHT) + 1e-30);
-  return Math.max(-10, Math.min(4, level - sum[LEVEL] / (sum[WEIGHT] + 1e-9))) / 3;
+  return Math.max(-10, Math.min(4, level - meanLevel(sum))) / 3;
 }
 
 /** Features of each frame around the one that is decided. Beyond what has been heard, all are 0. */
@@ -45,16 +50,16 @@ export const ACTIVITY_TRACKS: FeatureTable<Contest> = {
   holderHasFloor: ({ path, index, holder }) => (path.holder(index) === holder ? 1 : -1),
 };
 
-const amount = ({ path }: Contest, cluster: number): number =>
-  cluster < 0 ? -1 : Math.log(1 + Math.min(200, path.clusters[cluster].sum[WEIGHT])) / 2 - 1;
+const weightOf = ({ path }: Contest, cluster: number): number =>
+  amount(cluster < 0 ? 0 : path.clusters[cluster].sum[WEIGHT], 200);
 
 const agreement = ({ path }: Contest, cluster: number): number =>
   cluster < 0 ? 0 : (4 * norm(path.clusters[cluster].sum)) / (path.clusters[cluster].sum[FRAME_NORMS] + 1e-6) - 3;
 
 /** Features of the two speakers. */
 export const SPEAKER_FEATURES: FeatureTable<Contest> = {
-  holderWeight: (contest) => amount(contest, contest.holder),
-  rivalWeight: (contest) => amount(contest, contest.rival),
+  holderWeight: (contest) => weightOf(contest, contest.holder),
+  rivalWeight: (contest) => weightOf(contest, contest.rival),
   similarity: ({ path, holder, rival }) =>
     rival < 0 ? 0 : 2 * cosine(path.clusters[holder].sum, path.clusters[rival].sum),
   holderOverlap: ({ path, holder }) =>
@@ -66,6 +71,7 @@ export const SPEAKER_FEATURES: FeatureTable<Contest> = {
   speakers: ({ path }) => Math.min(4, path.clusters.length) - 2,
 };
 
+/** Each track in each stretch, then the features of the speakers. */
 export const ACTIVITY_INPUTS = 80;
 
 /** The other speaker whom the frames around `index` fit best, or who has the floor in some of them. */
@@ -77,7 +83,7 @@ export function findRival(path: Path, index: number): number {
   for (let cluster = 0; cluster < path.clusters.length; cluster++) {
     if (cluster === holder) continue;
     let fit = 0;
-    for (let at = from; at < to; at++) fit += path.similarity(at, cluster) + (path.holder(at) === cluster ? 0.3 : 0);
+    for (let at = from; at < to; at++) fit += path.similarity(at, cluster) + (path.holder(at) === cluster ? FLOOR_BONUS : 0);
     if (fit > highest) [best, highest] = [cluster, fit];
   }
   return best;
@@ -91,7 +97,7 @@ export class ActivityFeatures {
   private readonly speakerValues = new Float32Array(Object.keys(SPEAKER_FEATURES).length);
   private readonly values = new Float32Array(this.trackCount);
   /** Running totals of the tracks, in a ring of frames, so that any stretch's mean is one difference. */
-  private readonly totals = new Float64Array(32 * this.trackCount);
+  private readonly totals = new Float64Array(RING * this.trackCount);
   /** Its `index` is the frame that the totals have reached. */
   private contest?: Contest;
 
@@ -112,12 +118,12 @@ export class ActivityFeatures {
     for (; contest.index <= index + CONTEXT; contest.index++) {
       if (contest.index < path.start || contest.index >= path.end) values.fill(0);
       else this.writeTracks(contest, values);
-      const [from, to] = [(contest.index & 31) * trackCount, ((contest.index + 1) & 31) * trackCount];
+      const [from, to] = [(contest.index & (RING - 1)) * trackCount, ((contest.index + 1) & (RING - 1)) * trackCount];
       for (let i = 0; i < trackCount; i++) totals[to + i] = totals[from + i] + values[i];
     }
     for (let bin = 0, at = 0; bin < BINS; bin++) {
-      const from = ((index + EDGES[bin]) & 31) * trackCount;
-      const to = ((index + EDGES[bin + 1]) & 31) * trackCount;
+      const from = ((index + EDGES[bin]) & (RING - 1)) * trackCount;
+      const to = ((index + EDGES[bin + 1]) & (RING - 1)) * trackCount;
       const scale = 1 / (EDGES[bin + 1] - EDGES[bin]);
       for (let i = 0; i < trackCount; i++) out[at++] = (totals[to + i] - totals[from + i]) * scale;
     }

@@ -4,7 +4,7 @@ import { gatherEvidence } from './merge-evidence.js';
 import type { Cluster, Piece } from './piece.js';
 import { SETTINGS } from './settings.js';
 
-/** Clusters with a lower cosine, if both are well heard, are two people without asking. */
+/** Clusters with a lower cosine and a higher loss are two people. The network has seen few so large, and is not asked. */
 const PLAINLY_DIFFERENT = { cosine: 0.65, loss: 40 };
 
 export interface ClusteringRules {
