@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { root, run, startExample, tool, writeFiles } from './commands.js';
+import { installWithFastCheck } from './fast-check.js';
 
 const PAGES = ['.', 'docs', 'examples'].flatMap((folder) =>
   readdirSync(join(root, folder))
@@ -26,10 +27,11 @@ test('each code sample in the docs compiles, on its own, against the installed p
     moduleDetection: 'force',
     types: ['node'],
     typeRoots: [join(root, 'node_modules/@types')],
-    paths: Object.fromEntries(['fast-check', 'vitest'].map((name) => [name, [join(root, 'node_modules', name)]])),
+    paths: { vitest: [join(root, 'node_modules/vitest')] },
   };
   const files = { ...Object.fromEntries(samples), 'tsconfig.json': JSON.stringify({ compilerOptions }) };
-  expect(run(writeFiles(join(inject('app'), 'samples'), files), tool('tsc'))).toBe('');
+  const app = installWithFastCheck(inject('tarball'), 'docs-app');
+  expect(run(writeFiles(join(app, 'samples'), files), tool('tsc'))).toBe('');
 });
 
 test('typedoc writes the reference without a warning', () => {
@@ -49,11 +51,16 @@ test('links between the pages lead somewhere', () => {
 test('the call server follows many calls at once, each as if alone', async () => {
   const { url, stop } = await startExample('examples/call-server/server.ts', '0');
   onTestFinished(() => void stop());
-  const call = (count: number) =>
-    run(root, tool('tsx'), 'examples/call-server/callers.ts', url.port, String(count))
+  const call = (count: number, path = '') =>
+    run(root, tool('tsx'), 'examples/call-server/callers.ts', url.port, String(count), path)
       .split('\n')
       .map((line) => line.split(': ')[1]);
   const [alone] = call(1);
   expect(alone).toMatch(/^S2 at 5\.\d s, /);
   expect(call(20)).toEqual(Array(20).fill(alone));
+  const [twoChannel] = call(1, 'two-channel');
+  expect(twoChannel).toMatch(
+    /^customer at 5\.\d s, agent at 12\.\d s, customer at 16\.\d s, agent at 31\.\d s, agent spoke 3\d %/,
+  );
+  expect(call(5, 'two-channel')).toEqual(Array(5).fill(twoChannel));
 });
