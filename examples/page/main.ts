@@ -1,80 +1,70 @@
-import {
-  formatDetection,
-  OUTPUT_EXTENSIONS,
-  type OutputFormat,
-  ScoreCollector,
-  type Segment,
-  WaveformCollector,
-} from 'speaker-change';
+import type { OutputFormat } from 'speaker-change';
 import sample from '../sample/conversation.flac';
-import { Analysis, PEAK_SECONDS } from './analysis.js';
-import { Chart } from './chart.js';
-import { clock } from './look.js';
+import { readAudioFile } from './audio-file.js';
+import { element, setText } from './dom.js';
+import { recordMicrophone } from './microphone.js';
 import { Player } from './player.js';
-import { Recording } from './recording.js';
+import type { Recording } from './recording.js';
+import { SettingsForm } from './settings-form.js';
+import { SpeakerList } from './speaker-list.js';
+import { Study } from './study.js';
+import { Timeline } from './timeline.js';
 import { TurnList } from './turn-list.js';
-import type { Settings } from './worker.js';
+import { WorkerLink } from './worker-link.js';
 
-const element = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
-const [fileInput, sensitivity] = ['file', 'sensitivity'].map(element<HTMLInputElement>);
-const [method, format] = ['method', 'format'].map(element<HTMLSelectElement>);
+const fileInput = element<HTMLInputElement>('file');
 const [microphone, download] = ['microphone', 'download'].map(element<HTMLButtonElement>);
-const [status, problem, scroller] = ['status', 'problem', 'scroller'].map(element<HTMLElement>);
 const progress = element<HTMLProgressElement>('progress');
-const canvas = element<HTMLCanvasElement>('chart');
 
-const worker = new Worker('worker.js', { type: 'module' });
-const chart = new Chart(scroller, canvas);
+const worker = new WorkerLink();
 const player = new Player(refresh);
-const turnList = new TurnList(element('turns'), play);
-let analysis: Analysis | undefined;
+const settings = new SettingsForm(analyseAgain);
+const turnList = new TurnList((turn) => timeline?.toggleTurn(turn));
+const speakerList = new SpeakerList((label, name) => {
+  study?.rename(label, name);
+  refresh();
+});
+let study: Study | undefined;
+let timeline: Timeline | undefined;
 /** The source that is being opened. A later choice takes its place. */
 let opening: { message: string } | undefined;
+/** Why the last source could not be opened. It goes as soon as the user does something else. */
+let refusal = '';
 let frame = 0;
 
-async function open(message: string, failure: string, load: () => Promise<Recording>): Promise<void> {
+/** The open recording stays until the new one has loaded. */
+async function open(message: string, load: () => Promise<Recording>): Promise<void> {
+  if (study?.unsavedWork && !confirm(`Discard ${study.unsavedWork}? To save first, choose Cancel.`)) return;
   const request = (opening = { message });
-  problem.textContent = '';
-  refresh();
+  player.pause();
+  dismissRefusal();
   try {
     const recording = await load();
     if (opening !== request) return recording.stop?.();
-    analysis?.recording.stop?.();
-    scroller.scrollLeft = 0;
-    analyse(recording);
+    study?.close();
+    player.pause(0);
+    study = new Study(recording, settings.read(), worker, refresh);
+    timeline = new Timeline(study, player, refresh);
   } catch (error) {
     if (opening !== request) return;
-    problem.textContent = `${failure} (${(error as Error).message})`;
+    refusal = (error as Error).message;
   }
   opening = undefined;
   refresh();
 }
 
 function openFile(file?: File): void {
-  if (file) void open(`Reading ${file.name}…`, `This browser cannot read ${file.name}`, () => Recording.fromFile(file));
+  if (file) void open(`Reading ${file.name}…`, () => readAudioFile(file));
 }
 
-function analyse(recording: Recording): void {
-  analysis?.cancel();
-  player.stop();
-  turnList.clear();
-  const settings = { method: method.value as Settings['method'], sensitivity: sensitivity.valueAsNumber };
-  analysis = new Analysis(recording, worker, settings, refresh);
+function analyseAgain(): void {
+  study?.analyse(settings.read());
+  dismissRefusal();
+}
+
+function dismissRefusal(): void {
+  refusal = '';
   refresh();
-}
-
-function play(turn?: Segment): void {
-  if (!analysis || !turn) return;
-  player.toggle(analysis.recording, turn);
-  chart.reveal(turn.start);
-}
-
-function describe({ recording, done, changes, speakers }: Analysis): string {
-  const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
-  if (recording.stop) return method.value === 'neural-file' ? 'Listening. Turns appear when you stop.' : 'Listening…';
-  if (!done) return `Analysing ${recording.name}…`;
-  const voices = method.value.startsWith('neural') ? `, ${count(speakers.size, 'speaker')}` : '';
-  return `${recording.name} (${clock(recording.duration)}): ${count(changes.length, 'change')}${voices}`;
 }
 
 function refresh(): void {
@@ -83,36 +73,30 @@ function refresh(): void {
 
 function render(): void {
   frame = 0;
-  const isLive = Boolean(analysis?.recording.stop);
-  const message = opening?.message ?? (analysis ? describe(analysis) : 'Nothing to hear yet.');
-  if (status.textContent !== message) status.textContent = message;
-  element('sensitivity-value').textContent = sensitivity.valueAsNumber.toFixed(2);
-  microphone.textContent = isLive ? 'Stop the microphone' : 'Use the microphone';
-  microphone.classList.toggle('live', isLive);
-  progress.hidden = !opening && (!analysis || analysis.done || isLive);
-  if (opening || !analysis) progress.removeAttribute('value');
-  else progress.value = analysis.progress;
-  download.disabled = !analysis?.done;
-  element('result').hidden = !analysis;
-  if (!analysis) return;
-  chart.draw(analysis, player.position);
-  if (!turnList.update(analysis, player.turn) || player.turn) refresh();
+  renderControls();
+  element('result').hidden = !study || opening !== undefined;
+  if (!study || !timeline || opening) return;
+  timeline.draw();
+  speakerList.update(study.result.speakers);
+  turnList.update(study.result, timeline.playingTurn);
+  element('overlap-key').hidden = study.result.detection.overlaps.length === 0;
+  if (player.isPlaying) refresh();
 }
 
-function save({ recording, changes, segments, scores, peaks }: Analysis): void {
-  const kind = format.value as OutputFormat;
-  const name = recording.name.replace(/(?<=.)\.[^.]*$/, '');
-  const text = formatDetection({ changes, segments }, kind, {
-    recording: name,
-    duration: recording.duration,
-    waveform: new WaveformCollector(1 / PEAK_SECONDS).push(Float32Array.from(peaks)).summary(),
-    scores: scores.reduce((collector, point) => collector.push(point), new ScoreCollector()).points(),
-  });
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text]));
-  link.download = `${name}.${OUTPUT_EXTENSIONS[kind]}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+function renderControls(): void {
+  const isLive = study?.recording.isLive ?? false;
+  const analysis = opening ? undefined : study?.analysis;
+  setText(element('status'), opening?.message ?? study?.status ?? 'Nothing to hear yet.');
+  setText(element('problem'), refusal || (analysis?.failure ?? ''));
+  element('retry').hidden = !analysis?.failure;
+  setText(microphone, isLive ? 'Stop the microphone' : 'Use the microphone');
+  microphone.classList.toggle('live', isLive);
+  const isAnalysing = analysis && !analysis.hasResult && !analysis.failure && !isLive;
+  progress.hidden = !opening && !isAnalysing;
+  if (analysis) progress.value = analysis.progress;
+  else progress.removeAttribute('value');
+  download.disabled = !analysis?.isDone;
+  element('save-audio').hidden = !analysis || isLive || !analysis.recording.isFromMicrophone;
 }
 
 element('choose').onclick = () => fileInput.click();
@@ -121,21 +105,20 @@ fileInput.onchange = () => {
   openFile(fileInput.files?.[0]);
   fileInput.value = '';
 };
-microphone.onclick = () => {
-  if (analysis?.recording.stop) analysis.recording.stop();
-  else void open('Asking for the microphone…', 'The microphone is not available', Recording.fromMicrophone);
-  refresh();
+microphone.onclick = ({ detail: clicks }) => {
+  // The second click of a double click would undo the first.
+  if (clicks > 1) return;
+  if (study?.recording.stop) study.recording.stop();
+  else void open('Asking for the microphone…', recordMicrophone);
+  dismissRefusal();
 };
-method.onchange = sensitivity.oninput = () => (analysis ? analyse(analysis.recording) : refresh());
-download.onclick = () => analysis && save(analysis);
-canvas.onclick = ({ offsetX }) => play(analysis && chart.turnAt(analysis, offsetX));
-canvas.onpointermove = ({ offsetX }) =>
-  canvas.classList.toggle('on-turn', !!analysis && !!chart.turnAt(analysis, offsetX));
-worker.onerror = ({ message }) => {
-  problem.textContent = `The detector failed (${message})`;
-};
-scroller.onscroll = window.onresize = matchMedia('(prefers-color-scheme: dark)').onchange = refresh;
-window.onkeydown = ({ key }: KeyboardEvent) => void (key === 'Escape' && player.stop());
+element('retry').onclick = analyseAgain;
+element('output').onclick = ({ target }) => void (target !== element('problem') && dismissRefusal());
+element('save-audio').onclick = () => study?.saveAudio();
+download.onclick = () => study?.saveResult(element<HTMLSelectElement>('format').value as OutputFormat);
+window.onbeforeunload = (event) => void (study?.unsavedWork && event.preventDefault());
+window.onresize = matchMedia('(prefers-color-scheme: dark)').onchange = refresh;
+window.onkeydown = ({ key }: KeyboardEvent) => void (key === 'Escape' && player.pause());
 window.ondragover =
   window.ondragleave =
   window.ondrop =

@@ -1,44 +1,67 @@
-import type { Segment } from 'speaker-change';
-import { type Recording, SAMPLE_RATE } from './recording.js';
+import { SAMPLE_RATE } from './protocol.js';
+import type { Recording } from './recording.js';
 
-/** Plays one turn at a time. */
+/** Audio is queued in pieces, since a copy of a long recording would be slow and large. */
+const PIECE = 10 * SAMPLE_RATE;
+/** Seconds in which to queue the first pieces, so that they join without a click. */
+const LEAD = 0.05;
+
+/** Plays a stretch of a recording. */
 export class Player {
-  /** The turn that is playing. */
-  turn?: Segment;
   private context?: AudioContext;
-  private source?: AudioBufferSourceNode;
-  private startedAt = 0;
+  private readonly sources = new Set<AudioBufferSourceNode>();
+  private from = 0;
+  private to = 0;
+  private startsAt = 0;
 
   constructor(private readonly onChange: () => void) {}
 
-  /** Where in the recording it is playing. */
-  get position(): number | undefined {
-    return this.turn && this.context && this.turn.start + this.context.currentTime - this.startedAt;
+  get isPlaying(): boolean {
+    return this.sources.size > 0;
   }
 
-  /** Plays `turn`, or stops it if it is playing. */
-  toggle(recording: Recording, turn: Segment): void {
-    const wasPlaying = this.turn === turn;
-    this.stop();
-    const samples = recording.read(Math.round(turn.start * SAMPLE_RATE), Math.round(turn.end * SAMPLE_RATE));
-    if (wasPlaying || samples.length === 0) return;
-    const context = (this.context ??= new AudioContext());
-    const buffer = context.createBuffer(1, samples.length, SAMPLE_RATE);
-    buffer.getChannelData(0).set(samples);
-    this.source = new AudioBufferSourceNode(context, { buffer });
-    this.source.connect(context.destination);
-    this.source.onended = () => this.stop();
-    this.source.start();
-    this.turn = turn;
-    this.startedAt = context.currentTime;
-    this.onChange();
+  /** Where in the recording it is playing, or was paused. */
+  get position(): number {
+    if (!this.context || !this.isPlaying) return this.from;
+    return Math.min(this.to, this.from + Math.max(0, this.context.currentTime - this.startsAt));
   }
 
-  stop(): void {
-    if (!this.source) return;
-    this.source.onended = null;
-    this.source.stop();
-    this.source = this.turn = undefined;
+  play(recording: Recording, from: number, to = recording.duration): void {
+    this.pause(from);
+    const context = (this.context ??= new AudioContext({ sampleRate: SAMPLE_RATE }));
+    this.to = Math.min(to, recording.duration);
+    this.startsAt = context.currentTime + LEAD;
+    const [first, end] = [from, this.to].map((time) => Math.round(time * SAMPLE_RATE));
+    const queue = (start: number): void => {
+      if (start >= end) return;
+      const source = sourceOf(context, recording.read(start, Math.min(end, start + PIECE)));
+      source.onended = () => {
+        queue(start + 2 * PIECE);
+        this.sources.delete(source);
+        if (!this.isPlaying) this.pause(this.to < recording.duration ? this.to : 0);
+      };
+      source.start(this.startsAt + (start - first) / SAMPLE_RATE);
+      this.sources.add(source);
+    };
+    queue(first);
+    queue(first + PIECE);
+  }
+
+  pause(position = this.position): void {
+    for (const source of this.sources) {
+      source.onended = null;
+      source.stop();
+    }
+    this.sources.clear();
+    this.from = position;
     this.onChange();
   }
+}
+
+function sourceOf(context: AudioContext, samples: Float32Array): AudioBufferSourceNode {
+  const buffer = context.createBuffer(1, samples.length, SAMPLE_RATE);
+  buffer.getChannelData(0).set(samples);
+  const source = new AudioBufferSourceNode(context, { buffer });
+  source.connect(context.destination);
+  return source;
 }

@@ -1,45 +1,34 @@
 import type { Segment } from 'speaker-change';
-import type { Analysis } from './analysis.js';
-import { clock, colourOf } from './look.js';
-
-/** New buttons in one frame, so that a long recording's turns do not freeze the page. */
-const BATCH = 100;
+import { element, resizeList, rowOf, setText } from './dom.js';
+import { clock, count } from './look.js';
+import type { Result } from './result.js';
 
 /** A button for each turn. */
 export class TurnList {
-  private readonly buttons = new Map<Segment, HTMLButtonElement>();
+  private readonly list = element('turns');
+  private result?: Result;
+  private playing?: Segment;
 
-  constructor(
-    private readonly list: HTMLElement,
-    private readonly onPick: (turn: Segment) => void,
-  ) {}
-
-  clear(): void {
-    this.list.replaceChildren();
-    this.buttons.clear();
+  constructor(onPick: (turn: Segment) => void) {
+    this.list.onclick = (event) => {
+      const turn = this.result?.turns[rowOf(this.list, event)];
+      if (turn) onPick(turn);
+    };
   }
 
-  /** Returns whether every turn is shown. */
-  update({ turns, speakers }: Analysis, playing?: Segment): boolean {
-    // The last one shown may have grown.
-    const first = Math.max(0, this.buttons.size - 1);
-    for (const turn of turns.slice(first, first + BATCH)) {
-      const button = this.buttons.get(turn) ?? this.add(turn, speakers.get(turn.speaker) ?? 0);
-      button.children[1].textContent = `${clock(turn.start, 1)}–${clock(turn.end, 1)}`;
-    }
-    for (const [turn, button] of this.buttons) {
-      if (button.ariaPressed !== String(turn === playing)) button.ariaPressed = String(turn === playing);
-    }
-    return this.buttons.size === turns.length;
-  }
-
-  private add(turn: Segment, speakerIndex: number): HTMLButtonElement {
-    const button = this.list.appendChild(document.createElement('li')).appendChild(document.createElement('button'));
-    button.style.setProperty('--speaker', colourOf(speakerIndex));
-    button.appendChild(document.createElement('b')).textContent = turn.speaker;
-    button.append(' ', document.createElement('span'));
-    button.onclick = () => this.onPick(turn);
-    this.buttons.set(turn, button);
-    return button;
+  update(result: Result, playing?: Segment): void {
+    if (result === this.result && playing === this.playing) return;
+    [this.result, this.playing] = [result, playing];
+    element('turns-section').hidden = result.turns.length === 0;
+    setText(element('turn-count'), count(result.turns.length, 'turn'));
+    resizeList(this.list, element('turn-row'), result.turns.length).forEach((row, index) => {
+      const turn = result.turns[index];
+      const [button] = row.children;
+      const [name, times] = button.children;
+      row.style.setProperty('--speaker', result.styleOf(turn.speaker).colour);
+      button.ariaPressed = String(turn === playing);
+      setText(name, turn.speaker);
+      setText(times, `${clock(turn.start, 1)}–${clock(turn.end, 1)}`);
+    });
   }
 }

@@ -1,41 +1,19 @@
-import { bic, type DetectorEvent, neural, onAnyEvent, SpeakerChangeDetector, ubm, weighted } from 'speaker-change';
-
-const METHODS = {
-  'neural-2': (sensitivity: number) => neural({ sensitivity }),
-  'neural-1': (sensitivity: number) => neural({ sensitivity, latency: 1 }),
-  'neural-file': (sensitivity: number) => neural({ sensitivity, latency: Infinity }),
-  ubm: (sensitivity: number) => ubm({ sensitivity }),
-  weighted: (sensitivity: number) => weighted({ sensitivity }),
-  bic: (sensitivity: number) => bic({ sensitivity }),
-};
-
-export interface Settings {
-  method: keyof typeof METHODS;
-  sensitivity: number;
-  sampleRate: number;
-}
-
-/** A run's first message. Its port then takes chunks, and `null` for the end, and answers each with a {@link Reply}. */
-export interface Run extends Settings {
-  port: MessagePort;
-}
-
-export interface Reply {
-  events: DetectorEvent[];
-  settledUntil: number;
-}
+import { type Pass, startPass } from './passes.js';
+import type { Question, Reply, Start } from './protocol.js';
 
 let current: MessagePort | undefined;
 
-onmessage = ({ data: { port, method, sensitivity, sampleRate } }: MessageEvent<Run>) => {
+onmessage = ({ data: { port, settings, isLive } }: MessageEvent<Start>) => {
   current?.close();
   current = port;
-  const detector = new SpeakerChangeDetector({ sampleRate, method: METHODS[method](sensitivity) });
-  const events: DetectorEvent[] = [];
-  onAnyEvent(detector, (event) => events.push(event));
-  port.onmessage = ({ data: chunk }: MessageEvent<Float32Array | null>) => {
-    if (chunk) detector.push(chunk);
-    else detector.end();
-    port.postMessage({ events: events.splice(0), settledUntil: detector.settledUntil } satisfies Reply);
+  let pass: Pass | undefined;
+  const answer = (question: Question): Reply => {
+    try {
+      pass ??= startPass(settings, isLive);
+      return question instanceof Float32Array ? pass.push(question) : pass.finish(question);
+    } catch (error) {
+      return { failure: `The detector failed (${(error as Error).message}).` };
+    }
   };
+  port.onmessage = ({ data }: MessageEvent<Question>) => port.postMessage(answer(data));
 };
