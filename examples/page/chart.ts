@@ -17,9 +17,9 @@ const PIXELS_PER_CHANGE = 12;
 
 /** The waveform, the lanes and the score, over the time in view. */
 export class Chart {
-  private surface!: Surface;
   /** The width of the titles on the left. */
-  private gutter = 0;
+  gutter = 0;
+  private surface!: Surface;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,

@@ -1,4 +1,4 @@
-import type { Segment } from 'speaker-change';
+import type { Detection, Segment } from 'speaker-change';
 
 interface NamedVoice {
   name: string;
@@ -11,34 +11,33 @@ interface NamedVoice {
 export class Names {
   private voices: NamedVoice[] = [];
 
-  get isEmpty(): boolean {
-    return this.voices.length === 0;
+  get size(): number {
+    return this.voices.length;
   }
 
   /** A blank name takes the old one away. */
-  set(label: string, name: string, segments: Segment[]): void {
-    const old = this.match(segments).get(label);
+  set(label: string, name: string, { segments, overlaps }: Detection): void {
+    const spans = segments.concat(overlaps);
+    const old = this.match(spans).get(label);
     this.voices = this.voices.filter((voice) => voice !== old);
-    const speech = segments.filter(({ speaker }) => speaker === label);
+    const speech = spans.filter(({ speaker }) => speaker === label);
     if (name.trim()) this.voices.push({ name: name.trim(), speech, until: segments.at(-1)?.end ?? 0 });
   }
 
-  byLabel(segments: Segment[]): Map<string, string> {
-    return new Map(Array.from(this.match(segments), ([label, { name }]) => [label, name]));
+  byLabel({ segments, overlaps }: Detection): Map<string, string> {
+    return new Map(Array.from(this.match(segments.concat(overlaps)), ([label, { name }]) => [label, name]));
   }
 
-  /** A voice that fits no label is kept, and comes back with the settings that find it. */
+  /** A voice fits a label if it makes up most of that label's speech. One that fits none is kept for other settings. */
   private match(segments: Segment[]): Map<string, NamedVoice> {
     const candidates = this.voices.flatMap((voice) => {
       const heard = secondsByLabel(segments, [{ start: 0, end: voice.until }]);
-      return Array.from(secondsByLabel(segments, voice.speech), ([label, seconds]) => ({
-        voice,
-        label,
-        seconds,
-      })).filter(({ label, seconds }) => seconds > (heard.get(label) ?? 0) / 2);
+      return [...secondsByLabel(segments, voice.speech)]
+        .map(([label, seconds]) => ({ voice, label, seconds, share: seconds / (heard.get(label) ?? Infinity) }))
+        .filter(({ share }) => share > 1 / 2);
     });
     const matches = new Map<string, NamedVoice>();
-    for (const { voice, label } of candidates.sort((a, b) => b.seconds - a.seconds)) {
+    for (const { voice, label } of candidates.sort((a, b) => b.seconds * b.share - a.seconds * a.share)) {
       if (!matches.has(label) && ![...matches.values()].includes(voice)) matches.set(label, voice);
     }
     return matches;

@@ -16,7 +16,7 @@ export function drawOverview(canvas: HTMLCanvasElement, result: Result, view: Vi
     pen.fillRect(x(start), INSET, x(end - start), HEIGHT - 2 * INSET);
   }
   pen.fillStyle = pen.strokeStyle = ink;
-  pen.fillRect(x(playhead), 0, 1, HEIGHT);
+  if (playhead > 0) pen.fillRect(x(playhead), 0, 1, HEIGHT);
   pen.lineWidth = 2;
   pen.roundRect(x(view.start) + 1, 1, Math.max(2, x(view.span) - 2), HEIGHT - 2, 4);
   pen.stroke();

@@ -24,7 +24,7 @@ export interface Result {
 
 /** A lane and a colour for each person. Labels that were given one name are one person. */
 export function showSpeakers(labelled: Detection, names: Names): Result {
-  const nameOf = names.byLabel(labelled.segments);
+  const nameOf = names.byLabel(labelled);
   const detection = renameSpeakers(labelled, nameOf);
   const summaries = summarizeSpeakers(labelled);
   const shownNames = summaries.map(({ speaker }) => nameOf.get(speaker) ?? speaker);

@@ -55,14 +55,15 @@ export class Study {
   }
 
   rename(label: string, name: string): void {
-    this.names.set(label, name, this.analysis.detection.segments);
-    this.hasUnsavedNames = !this.names.isEmpty;
+    this.names.set(label, name, this.analysis.detection);
+    this.hasUnsavedNames = this.names.size > 0;
     this.shown = undefined;
   }
 
   saveResult(format: OutputFormat): void {
     downloadResult(this.analysis, this.result.detection, format);
-    if (this.analysis.knowsVoices) this.hasUnsavedNames = false;
+    const savedNames = this.result.speakers.filter(({ name }) => name !== undefined);
+    if (savedNames.length === this.names.size) this.hasUnsavedNames = false;
   }
 
   saveAudio(): void {

@@ -43,6 +43,8 @@ export class Timeline {
     if (player.isPlaying) view.follow(player.position);
     else if (recording.isLive && wasAtEnd) view.moveTo(Infinity);
     this.chart.draw(analysis, result, player.position);
+    overview.style.marginLeft = `${this.chart.gutter}px`;
+    overview.style.width = `calc(100% - ${this.chart.gutter}px)`;
     drawOverview(overview, result, view, player.position);
     setText(play, player.isPlaying ? 'Pause' : 'Play');
     setText(element('position'), clock(player.position, 1));
@@ -55,7 +57,7 @@ export class Timeline {
   get playingTurn(): Segment | undefined {
     const { isPlaying, position } = this.player;
     return isPlaying
-      ? this.study.result.turns.find(({ start, end }) => start <= position && position <= end)
+      ? this.study.result.turns.find(({ start, end }) => start <= position && position < end)
       : undefined;
   }
 
@@ -65,8 +67,9 @@ export class Timeline {
   }
 
   private play(from: number, to?: number): void {
-    this.player.play(this.study.recording, from, to);
-    this.view.reveal(from);
+    const { recording } = this.study;
+    this.player.play(recording, from < recording.duration ? from : 0, to);
+    this.view.reveal(this.player.position);
   }
 
   private togglePlayback(): void {

@@ -193,6 +193,18 @@ describe.skipIf(!hasChromium)('the page', () => {
     expect(await page.textContent('#status')).toContain('4 changes, 2 speakers');
   });
 
+  test('two voices at once are shown and downloaded as overlaps', async () => {
+    const page = await openOffline();
+    await chooseWav(page, 'both.wav', (data) => {
+      const half = 2 * Math.floor(data.length / 4);
+      for (let i = 0; i < half; i += 2) data.writeInt16LE((data.readInt16LE(i) + data.readInt16LE(i + half)) >> 1, i);
+      return data;
+    });
+    const { overlaps }: Detection = JSON.parse((await download(page, 'json')).text);
+    expect(await page.textContent('#status')).toContain(`, ${overlaps.length} overlap`);
+    expect(await page.isVisible('#overlap-key')).toBe(true);
+  });
+
   test('a classical method shows turns, and says that it only finds changes', async () => {
     const page = await openSample();
     await page.selectOption('#method', 'bic');
@@ -214,6 +226,9 @@ describe.skipIf(!hasChromium)('the page', () => {
     expect(await page.textContent('#problem')).toBe('');
     await chooseWav(page, 'silence.wav', (data) => data.fill(0));
     await page.waitForSelector('#status:text("silence.wav (0:36): no speech was found")');
+    await page.selectOption('#method', 'bic');
+    await finished(page);
+    expect(await page.textContent('#status')).toContain('no speech');
   });
 
   test('nothing can be downloaded while a new file is being read', async () => {
