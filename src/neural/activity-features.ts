@@ -83,7 +83,8 @@ export function findRival(path: Path, index: number): number {
   for (let cluster = 0; cluster < path.clusters.length; cluster++) {
     if (cluster === holder) continue;
     let fit = 0;
-    for (let at = from; at < to; at++) fit += path.similarity(at, cluster) + (path.holder(at) === cluster ? FLOOR_BONUS : 0);
+    for (let at = from; at < to; at++)
+      fit += path.similarity(at, cluster) + (path.holder(at) === cluster ? FLOOR_BONUS : 0);
     if (fit > highest) [best, highest] = [cluster, fit];
   }
   return best;
