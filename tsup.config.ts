@@ -1,8 +1,11 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import type { Plugin } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
 import { INLINED, INLINED_ALIASES } from './scripts/build/inlined.js';
+import { buildMemory, importMemoryFrom, importModuleFrom } from './scripts/build/kernels.js';
 import { buildWeights, importWeightsFrom } from './scripts/build/weights.js';
 import { bundleWorklet, embedWorklet } from './scripts/build/worklet.js';
+import { kernelBytes } from './src/wasm/kernels.generated.js';
 
 // prettier-ignore
 const FOLDERS = [
@@ -14,6 +17,10 @@ const SUBPATHS = {
   'background-models': 'src/methods/background-models.ts',
   ...Object.fromEntries(FOLDERS.map((folder) => [folder, `src/${folder}/index.ts`])),
 };
+/** Cloudflare Workers have neither files nor Web Audio. */
+const WORKERD = Object.fromEntries(
+  Object.entries({ ...ROOT, ...SUBPATHS }).filter(([name]) => name !== 'node' && name !== 'web'),
+);
 const COMMAND = { main: 'src/cli/main.ts', worker: 'src/cli/worker.ts' };
 
 export default defineConfig(async (): Promise<Options[]> => {
@@ -25,9 +32,13 @@ export default defineConfig(async (): Promise<Options[]> => {
   writeFileSync('dist/THIRD-PARTY-LICENSES.txt', worklet.notice);
   await buildWeights('esm', 'dist/weights.js');
   await buildWeights('cjs', 'dist/weights.cjs');
+  await buildMemory('esm', 'dist/memory.js');
+  await buildMemory('cjs', 'dist/memory.cjs');
+  mkdirSync('dist/workerd');
+  writeFileSync('dist/workerd/kernels.wasm', kernelBytes());
   const workletSource = await embedWorklet();
 
-  const code = (entry: Record<string, string>, format: 'esm' | 'cjs', weights: string): Options => ({
+  const code = (entry: Record<string, string>, format: 'esm' | 'cjs', weights: string, kernels: Plugin): Options => ({
     entry,
     format,
     target: 'es2022',
@@ -39,13 +50,17 @@ export default defineConfig(async (): Promise<Options[]> => {
     noExternal: INLINED,
     removeNodeProtocol: false,
     silent: true,
-    esbuildPlugins: [workletSource, importWeightsFrom(weights)],
+    esbuildPlugins: [workletSource, importWeightsFrom(weights), kernels],
     esbuildOptions: (options) => Object.assign(options, { alias: INLINED_ALIASES }),
   });
   return [
     // The root is built apart, as one file: sharing chunks with the subpaths doubles the time that it takes to import.
-    ...[ROOT, SUBPATHS].flatMap((entry) => [code(entry, 'esm', './weights.js'), code(entry, 'cjs', './weights.cjs')]),
-    { ...code(COMMAND, 'esm', '../weights.js'), outDir: 'dist/cli' },
+    ...[ROOT, SUBPATHS].flatMap((entry) => [
+      code(entry, 'esm', './weights.js', importMemoryFrom('./memory.js')),
+      code(entry, 'cjs', './weights.cjs', importMemoryFrom('./memory.cjs')),
+    ]),
+    { ...code(COMMAND, 'esm', '../weights.js', importMemoryFrom('../memory.js')), outDir: 'dist/cli' },
+    { ...code(WORKERD, 'esm', '../weights.js', importModuleFrom('./kernels.wasm')), outDir: 'dist/workerd' },
     { entry: { ...ROOT, ...SUBPATHS }, format: ['esm', 'cjs'], dts: { only: true }, silent: true },
   ];
 });

@@ -1,6 +1,6 @@
 import { checkInteger } from '../checks.js';
 import { checkLength, outputArray, type Vector } from '../signal/vector.js';
-import { createKernel, type Kernel } from './mel-kernel.generated.js';
+import { CachedBlock } from '../wasm/memory.js';
 import type { MelFilter } from './mel.js';
 
 /**
@@ -11,9 +11,6 @@ import type { MelFilter } from './mel.js';
  * @returns The power in each band.
  */
 export type MelPowers = (power: Vector, out?: Float64Array | number) => Float64Array;
-
-/** All banks share one kernel, whose memory holds the table of the bank that was used last. */
-let shared: { kernel: Kernel; heap: Float64Array; table?: Float64Array } | undefined;
 
 /**
  * Prepares a mel spectrum.
@@ -35,22 +32,25 @@ export function createMelPowers(bank: readonly MelFilter[], fftSize: number): Me
   const bins = Math.floor(checkInteger('fftSize', fftSize, 2, 2 ** 20) / 2) + 1;
   const bands = bank.length;
   const table = packBank(bank, bins);
-  const powerAt = table.length;
-  const outAt = powerAt + bins + 1;
-  if (!shared || shared.heap.length < outAt + bands) {
-    const kernel = createKernel(8 * (outAt + bands));
-    shared = { kernel, heap: new Float64Array(kernel.memory.buffer) };
-  }
-  const scratch = shared;
-  const { kernel, heap } = scratch;
-  const sums = heap.subarray(outAt, outAt + bands);
+  // A band with an odd number of weights reads one bin more, which stays 0 after the last.
+  const block = new CachedBlock(table, ({ kernels, buffer }, address) => {
+    const powerAt = address + table.byteLength;
+    const sums = new Float64Array(buffer, powerAt + 8 * (bins + 1), bands);
+    return {
+      kernels,
+      address,
+      powerAt,
+      spectrum: new Float64Array(buffer, powerAt, bins),
+      sums,
+      sumsAt: sums.byteOffset,
+    };
+  });
   return (power, given) => {
     checkLength('power', power, bins);
     const out = outputArray(given, bands);
-    if (scratch.table !== table) heap.set((scratch.table = table));
-    heap.set(power, powerAt);
-    heap[powerAt + bins] = 0;
-    kernel.sumBands(0, 8 * bands, 8 * powerAt, 8 * outAt, bands);
+    const { kernels, address, spectrum, powerAt, sums, sumsAt } = block.load(8 * (bins + 1 + bands));
+    spectrum.set(power);
+    kernels.sumBands(address, address + 8 * bands, powerAt, sumsAt, bands);
     out.set(sums);
     return out;
   };

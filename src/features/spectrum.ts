@@ -1,6 +1,7 @@
 import FFT from 'fft.js';
 import { checkLength, outputArray, type Vector } from '../signal/vector.js';
-import { createKernel, type Kernel } from './spectrum-kernel.generated.js';
+import type { Kernels } from '../wasm/kernels.generated.js';
+import { CachedBlock } from '../wasm/memory.js';
 
 /**
  * Computes the power spectrum `|X[k]|²` of a frame, without normalising it. It keeps nothing between calls, so streams
@@ -48,47 +49,64 @@ export function createPowerSpectrum(window: Float64Array, fftSize: number): Powe
   };
 }
 
+/** A transform's arrays in the kernels' memory. */
+interface Workspace {
+  readonly kernels: Kernels;
+  /** The address of the cosines. The sines and then the arrays below follow, one stride apart. */
+  readonly address: number;
+  readonly window: Float64Array;
+  readonly samples: Float64Array;
+  readonly complex: Float64Array;
+  readonly power: Float64Array;
+  loadedWindow?: Float64Array;
+}
+
 /**
  * Tables and scratch space for one size. Even and odd samples go in as the real and imaginary parts of a transform of
  * half the size, and are parted again after it. That takes half the time of fft.js's own `realTransform`.
  */
 class RealTransform {
   private readonly fft: FFT;
-  private readonly kernel: Kernel;
-  private readonly window: Float64Array;
-  private readonly samples: Float64Array;
-  private readonly complex: Float64Array;
-  private readonly power: Float64Array;
-  /** The bytes from each array in the kernel's memory to the next: those above, then cosines and sines. */
+  private readonly block: CachedBlock<Workspace>;
+  /** In bytes. */
   private readonly stride: number;
-  private loadedWindow?: Float64Array;
 
   constructor(size: number) {
     const half = size / 2;
     this.fft = new FFT(half);
     this.stride = 8 * size + 64;
-    this.kernel = createKernel(6 * this.stride);
-    const array = (index: number, length: number): Float64Array =>
-      new Float64Array(this.kernel.memory.buffer, index * this.stride, length);
-    [this.window, this.samples, this.complex] = [array(0, size), array(1, size), array(2, size)];
-    this.power = array(3, half + 1);
-    const [cosines, sines] = [array(4, size), array(5, size)];
+    const table = new Float64Array((2 * this.stride) / 8);
     for (let k = 0; k <= half / 2 + 1; k++) {
-      cosines[k] = Math.cos((Math.PI * k) / half);
-      sines[k] = Math.sin((Math.PI * k) / half);
+      table[k] = Math.cos((Math.PI * k) / half);
+      table[this.stride / 8 + k] = Math.sin((Math.PI * k) / half);
     }
+    this.block = new CachedBlock(table, ({ kernels, buffer }, address): Workspace => {
+      const array = (index: number, length = size): Float64Array =>
+        new Float64Array(buffer, address + index * this.stride, length);
+      return {
+        kernels,
+        address,
+        window: array(2),
+        samples: array(3),
+        complex: array(4),
+        power: array(5, half + 1),
+        loadedWindow: undefined,
+      };
+    });
   }
 
   writePower(frame: Vector, window: Float64Array, out: Float64Array): void {
-    const { kernel, samples, stride } = this;
-    if (window !== this.loadedWindow) {
-      this.window.fill(0).set((this.loadedWindow = window));
+    const { stride } = this;
+    const workspace = this.block.load(4 * stride);
+    const { kernels, address, samples } = workspace;
+    if (window !== workspace.loadedWindow) {
+      workspace.window.fill(0).set((workspace.loadedWindow = window));
       samples.fill(0, window.length);
     }
     samples.set(frame);
-    kernel.taper(stride, 0, window.length);
-    this.fft.transform(this.complex, samples);
-    kernel.unpack(2 * stride, 4 * stride, 5 * stride, 3 * stride, samples.length >> 1);
-    out.set(this.power);
+    kernels.taper(address + 3 * stride, address + 2 * stride, window.length);
+    this.fft.transform(workspace.complex, samples);
+    kernels.unpack(address + 4 * stride, address, address + stride, address + 5 * stride, samples.length >> 1);
+    out.set(workspace.power);
   }
 }

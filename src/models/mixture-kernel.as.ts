@@ -106,7 +106,7 @@ function sumLanes(vector: v128): f64 {
 }
 
 /** The cosine between two sets of shifts, each scaled by `metric`. It is NaN if one of them is 0. */
-export function cosine(metric: usize, components: i32, rowBytes: usize, first: usize, second: usize): f64 {
+export function cosineOfShifts(metric: usize, components: i32, rowBytes: usize, first: usize, second: usize): f64 {
   let aa = f64x2.splat(0);
   let bb = aa;
   let ab = aa;

@@ -1,5 +1,6 @@
 import { checkLength, type Frames, type Vector } from '../signal/vector.js';
-import { type MixtureMemory, ResidentTable } from './mixture-memory.js';
+import type { Kernels } from '../wasm/kernels.generated.js';
+import { CachedBlock } from '../wasm/memory.js';
 import type { Mixture } from './mixture.js';
 
 /** A range of the frames in a ring buffer. The windows that a scanner passes to its distance have this shape. */
@@ -22,6 +23,16 @@ export const MIN_POSTERIOR = 1e-8;
 const NEGLIGIBLE_LOG = -28;
 /** Components that the kernel scores at once. */
 const GROUP = 8;
+
+/** A mixture's place in the kernels' memory. */
+interface MixtureMemory {
+  readonly kernels: Kernels;
+  readonly heap: Float64Array;
+  readonly heap32: Float32Array;
+  /** The indices in `heap` of the table, and of the scratch space. */
+  readonly table: number;
+  readonly scratch: number;
+}
 
 /** The kernel's table: the groups for scoring, then a row of means for each component, then one of `√(weight / variance)`. */
 function pack({ weights, means, variances }: Mixture, groups: number, row: number): Float64Array {
@@ -52,7 +63,7 @@ export class PackedMixture {
   private readonly groups: number;
   /** The dimension, padded to whole lanes. */
   private readonly row: number;
-  private readonly table: ResidentTable;
+  private readonly block: CachedBlock<MixtureMemory>;
   /** The scratch space holds an aligned frame, its log-densities, two sets of sums, and a ring. These are offsets in it. */
   private readonly logsAt: number;
   private readonly sumsAt: number;
@@ -65,7 +76,14 @@ export class PackedMixture {
     this.components = mixture.weights.length;
     this.groups = Math.ceil(this.components / GROUP);
     this.row = this.dimension + (this.dimension % 2);
-    this.table = new ResidentTable(pack(mixture, this.groups, this.row));
+    const table = pack(mixture, this.groups, this.row);
+    this.block = new CachedBlock(table, ({ kernels, buffer }, address) => ({
+      kernels,
+      heap: new Float64Array(buffer),
+      heap32: new Float32Array(buffer),
+      table: address / 8,
+      scratch: address / 8 + table.length,
+    }));
     this.logsAt = this.row + 2 * GROUP * this.groups;
     this.sumsAt = this.logsAt + GROUP * this.groups;
     this.sumsLength = (this.row + 2) * this.components;
@@ -75,8 +93,8 @@ export class PackedMixture {
   /** The log-likelihood of a frame. `posteriors` receives the probability of each component. */
   score(frame: Vector, posteriors?: Float64Array): number {
     const { components } = this;
-    const { heap, free } = this.logDensities(frame);
-    const first = free + this.logsAt;
+    const { heap, scratch } = this.logDensities(frame);
+    const first = scratch + this.logsAt;
     let best = -Infinity;
     for (let k = first; k < first + components; k++) if (heap[k] > best) best = heap[k];
     if (best === -Infinity) throw new RangeError('frame must hold finite numbers of a size that can be squared');
@@ -93,26 +111,26 @@ export class PackedMixture {
 
   /** Writes the frame and its three likeliest components to `out`, from `offset` on. */
   align(frame: Vector, out: Float32Array, offset: number): void {
-    const { heap, free } = this.alignToThree(frame);
-    for (let i = 0; i < this.dimension + ALIGNMENT_LENGTH; i++) out[offset + i] = heap[free + i];
+    const { heap, scratch } = this.alignToThree(frame);
+    for (let i = 0; i < this.dimension + ALIGNMENT_LENGTH; i++) out[offset + i] = heap[scratch + i];
   }
 
   /** How far MAP adaptation to the frames moves each component's mean. */
   meanShifts(frames: Frames, relevance: number): Float64Array[] {
     const memory = this.clearSums(0);
-    const { kernel, heap, free } = memory;
+    const { kernels, heap, scratch } = memory;
     const { dimension, row } = this;
-    const sums = free + this.sumsAt;
+    const sums = scratch + this.sumsAt;
     const posteriors = new Float64Array(this.components);
     for (const frame of frames) {
       this.score(frame, posteriors);
       let pairs = 0;
       for (let k = 0; k < posteriors.length; k++) {
         if (posteriors[k] <= MIN_POSTERIOR) continue;
-        heap[free + dimension + 2 * pairs] = k;
-        heap[free + dimension + 2 * pairs++ + 1] = posteriors[k];
+        heap[scratch + dimension + 2 * pairs] = k;
+        heap[scratch + dimension + 2 * pairs++ + 1] = posteriors[k];
       }
-      kernel.accumulate(8 * sums, 8 * row, 8 * free, dimension, pairs);
+      kernels.accumulate(8 * sums, 8 * row, 8 * scratch, dimension, pairs);
     }
     this.shiftMeans(memory, sums, relevance);
     return Array.from(posteriors, (_, k) => heap.slice(sums + (row + 2) * k, sums + (row + 2) * k + dimension));
@@ -121,11 +139,17 @@ export class PackedMixture {
   /** The cosine between the mean shifts of two sets, in which each frame adapts its three likeliest components. */
   cosineOfFrames(first: Frames, second: Frames, relevance: number): number {
     const memory = this.clearSums(0);
-    const { kernel, free } = memory;
+    const { kernels, scratch } = memory;
     [first, second].forEach((frames, side) => {
       for (const frame of frames) {
         this.alignToThree(frame);
-        kernel.accumulate(8 * (free + this.sumsAt + side * this.sumsLength), 8 * this.row, 8 * free, this.dimension, 3);
+        kernels.accumulate(
+          8 * (scratch + this.sumsAt + side * this.sumsLength),
+          8 * this.row,
+          8 * scratch,
+          this.dimension,
+          3,
+        );
       }
     });
     return this.cosine(memory, relevance);
@@ -134,27 +158,27 @@ export class PackedMixture {
   /** {@link cosineOfFrames} for two windows of one ring, whose frames are aligned from `column` on. */
   cosineOfWindows(first: RingWindow, second: RingWindow, column: number, relevance: number): number {
     const memory = this.clearSums(Math.ceil(first.values.length / 2));
-    memory.heap32.set(first.values, 2 * (memory.free + this.ringAt));
-    this.accumulateWindow(memory, memory.free + this.sumsAt, first, column);
-    this.accumulateWindow(memory, memory.free + this.sumsAt + this.sumsLength, second, column);
+    memory.heap32.set(first.values, 2 * (memory.scratch + this.ringAt));
+    this.accumulateWindow(memory, memory.scratch + this.sumsAt, first, column);
+    this.accumulateWindow(memory, memory.scratch + this.sumsAt + this.sumsLength, second, column);
     return this.cosine(memory, relevance);
   }
 
   private logDensities(frame: Vector): MixtureMemory {
-    const { dimension, table } = this;
+    const { dimension } = this;
     checkLength('frame', frame, dimension);
-    const memory = table.load(this.ringAt);
-    const { heap, free } = memory;
-    for (let j = 0; j < dimension; j++) heap[free + j] = frame[j];
-    memory.kernel.logDensities(8 * table.at, this.groups, 8 * free, dimension, 8 * (free + this.logsAt));
+    const memory = this.block.load(8 * this.ringAt);
+    const { heap, scratch } = memory;
+    for (let j = 0; j < dimension; j++) heap[scratch + j] = frame[j];
+    memory.kernels.logDensities(8 * memory.table, this.groups, 8 * scratch, dimension, 8 * (scratch + this.logsAt));
     return memory;
   }
 
   private alignToThree(frame: Vector): MixtureMemory {
     const memory = this.logDensities(frame);
-    const { heap, free } = memory;
-    const pairs = free + this.dimension;
-    memory.kernel.highestThree(8 * (free + this.logsAt), this.components, 8 * pairs);
+    const { heap, scratch } = memory;
+    const pairs = scratch + this.dimension;
+    memory.kernels.highestThree(8 * (scratch + this.logsAt), this.components, 8 * pairs);
     const second = Math.exp(heap[pairs + 3] - heap[pairs + 1]);
     const third = Math.exp(heap[pairs + 5] - heap[pairs + 1]);
     const first = (heap[pairs + 1] = 1 / (1 + second + third));
@@ -164,8 +188,8 @@ export class PackedMixture {
   }
 
   private clearSums(ringLength: number): MixtureMemory {
-    const memory = this.table.load(this.ringAt + ringLength);
-    memory.heap.fill(0, memory.free + this.sumsAt, memory.free + this.ringAt);
+    const memory = this.block.load(8 * (this.ringAt + ringLength));
+    memory.heap.fill(0, memory.scratch + this.sumsAt, memory.scratch + this.ringAt);
     return memory;
   }
 
@@ -175,26 +199,32 @@ export class PackedMixture {
     for (let { start } = window; start < end;) {
       const slot = start % capacity;
       const count = Math.min(end - start, capacity - slot);
-      const frameByte = 8 * (memory.free + this.ringAt) + 4 * (slot * stride + column);
-      memory.kernel.accumulate32(8 * sums, 8 * this.row, frameByte, this.dimension, 4 * stride, count);
+      const frameByte = 8 * (memory.scratch + this.ringAt) + 4 * (slot * stride + column);
+      memory.kernels.accumulate32(8 * sums, 8 * this.row, frameByte, this.dimension, 4 * stride, count);
       start += count;
     }
   }
 
-  private get meansAt(): number {
-    return this.table.at + this.groups * GROUP * (1 + 2 * this.dimension);
+  private meansAt({ table }: MixtureMemory): number {
+    return table + this.groups * GROUP * (1 + 2 * this.dimension);
   }
 
-  private shiftMeans({ kernel }: MixtureMemory, sums: number, relevance: number): void {
-    kernel.shiftMeans(8 * this.meansAt, this.components, 8 * this.row, 8 * sums, relevance);
+  private shiftMeans(memory: MixtureMemory, sums: number, relevance: number): void {
+    memory.kernels.shiftMeans(8 * this.meansAt(memory), this.components, 8 * this.row, 8 * sums, relevance);
   }
 
   private cosine(memory: MixtureMemory, relevance: number): number {
     const { components, row } = this;
-    const first = memory.free + this.sumsAt;
+    const first = memory.scratch + this.sumsAt;
     const second = first + this.sumsLength;
     this.shiftMeans(memory, first, relevance);
     this.shiftMeans(memory, second, relevance);
-    return memory.kernel.cosine(8 * (this.meansAt + row * components), components, 8 * row, 8 * first, 8 * second);
+    return memory.kernels.cosineOfShifts(
+      8 * (this.meansAt(memory) + row * components),
+      components,
+      8 * row,
+      8 * first,
+      8 * second,
+    );
   }
 }

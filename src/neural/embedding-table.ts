@@ -1,6 +1,5 @@
-import { getArena } from './arena.js';
+import { PinnedBlock } from '../wasm/memory.js';
 import { EMBEDDING_SIZE } from './frame.js';
-import type { Kernel } from './layers.generated.js';
 import { SUM_SIZE } from './piece.js';
 
 /** More than the pieces of a block, which has at most one for every two frames, and the remembered ones that they recall. */
@@ -8,50 +7,49 @@ const TABLE_ROWS = 4096;
 const ROW_BYTES = 4 * EMBEDDING_SIZE;
 /** The most bytes of frames that it takes at once. */
 const PAGE_BYTES = 4096;
+// Offsets in the table's block, which begins with the products.
+const VECTOR = 4 * TABLE_ROWS;
+const PAGE = VECTOR + ROW_BYTES;
+const ROWS = PAGE + PAGE_BYTES;
 
-/** Embeddings in the kernel's memory, whose dot products SIMD takes many times faster. All streams share one. */
+/** Embeddings in the kernels' memory, whose dot products SIMD takes many times faster. All streams share one. */
 class EmbeddingTable {
-  private readonly kernel: Kernel;
-  private readonly floats: Float32Array;
-  private readonly bytes: Int8Array;
-  private readonly rows: number;
-  private readonly vector: number;
-  private readonly page: number;
-  private readonly products: Float32Array;
+  private readonly block = new PinnedBlock(
+    ROWS + TABLE_ROWS * ROW_BYTES + 4 * SUM_SIZE,
+    ({ kernels, buffer }, address) => ({
+      kernels,
+      address,
+      products: new Float32Array(buffer, address, TABLE_ROWS),
+      page: new Int8Array(buffer, address + PAGE, PAGE_BYTES),
+      rows: new Float32Array(buffer, address + ROWS, TABLE_ROWS * EMBEDDING_SIZE + SUM_SIZE),
+    }),
+  );
   private count = 0;
-
-  constructor() {
-    const { kernel, allocate } = getArena();
-    this.kernel = kernel;
-    this.floats = new Float32Array(kernel.memory.buffer);
-    this.bytes = new Int8Array(kernel.memory.buffer);
-    this.rows = allocate(TABLE_ROWS * ROW_BYTES + 4 * SUM_SIZE);
-    this.vector = allocate(ROW_BYTES);
-    this.page = allocate(PAGE_BYTES);
-    this.products = new Float32Array(kernel.memory.buffer, allocate(4 * TABLE_ROWS), TABLE_ROWS);
-  }
 
   /** Makes the embeddings of these sums the rows. Each sum is copied whole, and the next overwrites its tail. */
   fill(parts: readonly { sum: Float32Array }[]): void {
+    const { rows } = this.block.load();
     this.count = parts.length;
-    for (let row = 0; row < parts.length; row++) this.floats.set(parts[row].sum, (this.rows + row * ROW_BYTES) / 4);
+    for (let row = 0; row < parts.length; row++) rows.set(parts[row].sum, row * EMBEDDING_SIZE);
   }
 
   /** The dot products of a row with the rows before it. The array is reused. */
   dotEarlierRows(row: number): Float32Array {
-    this.kernel.dotRows(this.rows + row * ROW_BYTES, this.rows, row, ROW_BYTES, this.products.byteOffset);
-    return this.products;
+    const { kernels, address, products } = this.block.load();
+    kernels.dotRows(address + ROWS + row * ROW_BYTES, address + ROWS, row, ROW_BYTES, address);
+    return products;
   }
 
   setPage(page: Int8Array): void {
-    this.bytes.set(page, this.page);
+    this.block.load().page.set(page);
   }
 
   /** The dot products of the 8-bit embedding at `offset` in the page with every row. The array is reused. */
   dotBytes(offset: number): Float32Array {
-    this.kernel.toFloats(this.page + offset, this.vector);
-    this.kernel.dotRows(this.vector, this.rows, this.count, ROW_BYTES, this.products.byteOffset);
-    return this.products;
+    const { kernels, address, products } = this.block.load();
+    kernels.toFloats(address + PAGE + offset, address + VECTOR);
+    kernels.dotRows(address + VECTOR, address + ROWS, this.count, ROW_BYTES, address);
+    return products;
   }
 }
 

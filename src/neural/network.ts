@@ -1,6 +1,6 @@
 import { decodeBase64 } from '../base64.js';
-import { getArena } from './arena.js';
-import type { Kernel } from './layers.generated.js';
+import type { Kernels } from '../wasm/kernels.generated.js';
+import { type Heap, PinnedBlock } from '../wasm/memory.js';
 
 /** One layer. Each step of its input holds `bands` rows of `channels` values. */
 export interface Layer {
@@ -20,7 +20,7 @@ export interface Layer {
 /** The steps that one run takes in and gives out. */
 export const STEPS_PER_RUN = 2;
 
-/** A buffer of steps in the kernel's memory: first the past ones that its layer needs, then the new. In bytes. */
+/** A buffer of steps in the network's block: first the past ones that its layer needs, then the new. In bytes. */
 interface Steps {
   readonly start: number;
   readonly stepBytes: number;
@@ -29,18 +29,24 @@ interface Steps {
   readonly entry: number;
 }
 
-/** Runs layers on SIMD kernels. It holds weights and scratch space only, so all streams share one. */
-export class Network {
-  /** For each step of a run, where to put its input, and where to find its output. */
+/** A network's place in the kernels' memory. */
+interface Views {
+  readonly kernels: Kernels;
+  readonly address: number;
+  readonly bytes: Uint8Array;
+  readonly floats: Float32Array;
   readonly inputs: Float32Array[];
   readonly outputs: Float32Array[];
-  private readonly kernel: Kernel;
-  private readonly buffers: Steps[];
-  private readonly parameters: { weights: number; floats: number }[];
-  private readonly scratch: number;
-  private readonly memory: Float32Array;
   /** For each layer that has a past, the steps that become it in the next run. */
-  private readonly newest: Float32Array[];
+  readonly newest: Float32Array[];
+}
+
+/** Runs layers on SIMD kernels. It holds weights and scratch space only, so all streams share one. */
+export class Network {
+  private readonly block: PinnedBlock<Views>;
+  private readonly buffers: Steps[];
+  private readonly parameters: { stored: number; weights: number; floats: number }[];
+  private readonly scratch: number;
 
   /** @param weights In base64, for each layer: its 8-bit weights, then its 32-bit floats. */
   constructor(
@@ -48,81 +54,108 @@ export class Network {
     weights: string,
   ) {
     const stored = decodeBase64(weights);
-    const { kernel, allocate } = getArena();
-    this.kernel = kernel;
+    let size = stored.length;
+    const allocate = (bytes: number): number => (size = Math.ceil(size / 64) * 64 + bytes) - bytes;
     const allocateSteps = (values: number, padding: number, taps: number): Steps => {
       const stepBytes = 4 * (values + 2 * padding);
       const pastBytes = (taps - 1) * stepBytes;
       const start = allocate(pastBytes + STEPS_PER_RUN * stepBytes);
       return { start, stepBytes, pastBytes, entry: start + pastBytes + 4 * padding };
     };
-    const last = layers[layers.length - 1];
     this.buffers = [
       ...layers.map(({ bands, channels, span, taps }) => allocateSteps(bands * channels, (span >> 1) * channels, taps)),
-      allocateSteps(last.outputs, 0, 1),
+      allocateSteps(layers[layers.length - 1].outputs, 0, 1),
     ];
     this.scratch = allocate(Math.max(...this.buffers.map((steps) => steps.pastBytes + 2 * steps.stepBytes)));
-    const { buffer } = this.kernel.memory;
-    let read = allocate(stored.length);
-    new Uint8Array(buffer).set(stored, read);
+    let read = 0;
     this.parameters = layers.map((layer) => {
       const [count, floats] = countParameters(layer);
-      const place = { weights: allocate(2 * count), floats: read + count };
-      this.kernel.widen(read, place.weights, count);
+      const place = { stored: read, weights: allocate(2 * count), floats: read + count };
       read += count + 4 * floats;
       return place;
     });
-    const views = ({ entry, stepBytes }: Steps, length: number): Float32Array[] =>
-      Array.from({ length: STEPS_PER_RUN }, (_, step) => new Float32Array(buffer, entry + step * stepBytes, length));
-    this.inputs = views(this.buffers[0], layers[0].bands * layers[0].channels);
-    this.outputs = views(this.buffers[layers.length], last.outputs);
-    this.memory = new Float32Array(buffer);
-    this.newest = this.buffers
-      .filter(({ pastBytes }) => pastBytes > 0)
-      .map(
-        ({ start, stepBytes, pastBytes }) => new Float32Array(buffer, start + STEPS_PER_RUN * stepBytes, pastBytes / 4),
-      );
+    this.block = new PinnedBlock(size, (heap, address) => this.createViews(heap, address));
+    const { kernels, address, bytes } = this.block.load();
+    bytes.set(stored);
+    for (const { stored, weights, floats } of this.parameters)
+      kernels.widen(address + stored, address + weights, floats - stored);
+  }
+
+  /** For each step of a run, where to put its input. Ask again for each run, since the memory can move. */
+  get inputs(): Float32Array[] {
+    return this.block.load().inputs;
+  }
+
+  /** For each step of a run, where to find its output. */
+  get outputs(): Float32Array[] {
+    return this.block.load().outputs;
   }
 
   /** What a new stream remembers of its past. */
   createState(): Float32Array[] {
-    return this.newest.map(({ length }) => new Float32Array(length));
+    return this.block.load().newest.map(({ length }) => new Float32Array(length));
   }
 
   /** Replaces every second input, from the first on, by `(ln(input) + offset) / divisor`. */
   compressInputs(offset: number, divisor: number): void {
+    const { kernels, address, inputs } = this.block.load();
     const { entry, stepBytes } = this.buffers[0];
     for (let step = 0; step < STEPS_PER_RUN; step++) {
-      this.kernel.compress(entry + step * stepBytes, this.inputs[step].length, offset, divisor);
+      kernels.compress(address + entry + step * stepBytes, inputs[step].length, offset, divisor);
     }
   }
 
   /** Turns `inputs` into `outputs`, and moves `state` on. A network of dense layers needs no state. */
   run(state?: readonly Float32Array[]): void {
+    const views = this.block.load();
     for (let index = 0, kept = 0; index < this.layers.length; index++) {
       const { start, pastBytes } = this.buffers[index];
       if (state && pastBytes > 0) {
-        this.memory.set(state[kept], start / 4);
-        state[kept].set(this.newest[kept++]);
+        views.floats.set(state[kept], start / 4);
+        state[kept].set(views.newest[kept++]);
       }
-      this.runLayer(index);
+      this.runLayer(views, index);
     }
   }
 
-  private runLayer(index: number): void {
+  private createViews({ kernels, buffer }: Heap, address: number): Views {
+    const { layers, buffers } = this;
+    const floatsAt = (offset: number, length?: number): Float32Array =>
+      new Float32Array(buffer, address + offset, length);
+    const steps = ({ entry, stepBytes }: Steps, length: number): Float32Array[] =>
+      Array.from({ length: STEPS_PER_RUN }, (_, step) => floatsAt(entry + step * stepBytes, length));
+    return {
+      kernels,
+      address,
+      bytes: new Uint8Array(buffer, address),
+      floats: floatsAt(0),
+      inputs: steps(buffers[0], layers[0].bands * layers[0].channels),
+      outputs: steps(buffers[layers.length], layers[layers.length - 1].outputs),
+      newest: buffers
+        .filter(({ pastBytes }) => pastBytes > 0)
+        .map(({ start, stepBytes, pastBytes }) => floatsAt(start + STEPS_PER_RUN * stepBytes, pastBytes / 4)),
+    };
+  }
+
+  private runLayer({ kernels, address }: Views, index: number): void {
     const { kind, taps, bands, channels, span, stride, outputs, relu, shortcut } = this.layers[index];
     const { weights, floats } = this.parameters[index];
     const from = this.buffers[index];
     const to = this.buffers[index + 1];
-    if (kind === 'filter') return this.kernel.filter(from.start, to.entry, floats, taps, from.stepBytes);
-    this.kernel.quantise(from.start, this.scratch, (from.pastBytes + STEPS_PER_RUN * from.stepBytes) / 4);
-    this.kernel.convolve(
-      this.scratch,
+    if (kind === 'filter')
+      return kernels.filter(address + from.start, address + to.entry, address + floats, taps, from.stepBytes);
+    kernels.quantise(
+      address + from.start,
+      address + this.scratch,
+      (from.pastBytes + STEPS_PER_RUN * from.stepBytes) / 4,
+    );
+    kernels.convolve(
+      address + this.scratch,
       from.stepBytes / 2,
-      to.entry,
+      address + to.entry,
       to.stepBytes,
-      weights,
-      floats,
+      address + weights,
+      address + floats,
       outputs,
       taps,
       2 * span * channels,
@@ -132,7 +165,7 @@ export class Network {
     );
     if (shortcut) {
       const { start, stepBytes } = this.buffers[shortcut.layer];
-      this.kernel.add(start + shortcut.tap * stepBytes, to.entry, STEPS_PER_RUN * stepBytes);
+      kernels.add(address + start + shortcut.tap * stepBytes, address + to.entry, STEPS_PER_RUN * stepBytes);
     }
   }
 }

@@ -1,4 +1,5 @@
-import { createKernel, type Kernel } from './resampler-kernel.generated.js';
+import type { Kernels } from '../wasm/kernels.generated.js';
+import { CachedBlock } from '../wasm/memory.js';
 
 /** The sinc's lobes on each side, and the window's shape: flat to 0.9 of Nyquist, and 60 dB down from 1.1. */
 const LOBES = 20;
@@ -17,49 +18,75 @@ export interface Ratio {
   readonly period: number;
 }
 
+/** A filter's place in the kernels' memory. Positions are indices in `heap`. */
+interface Workspace {
+  readonly kernels: Kernels;
+  readonly heap: Float32Array;
+  readonly tableAt: number;
+  readonly inputAt: number;
+  /** The last output's view, which most calls can use again. */
+  result: Float32Array;
+}
+
 /** A polyphase low-pass filter. It keeps nothing between calls, so streams share it. */
 export class ResamplingFilter {
   /** Input samples that one output reads. Half of them lie ahead of it. */
   readonly taps: number;
   private readonly rows: number;
-  private kernel: Kernel;
-  private readonly inputAt: number;
-  private heap: Float32Array;
-  private result: Float32Array = new Float32Array();
+  private readonly block: CachedBlock<Workspace>;
 
   /** @param stretch Input samples from one zero of the sinc to the next. */
   constructor(stretch: number, rows: number) {
     this.taps = 4 * Math.ceil((LOBES * stretch) / 2);
     this.rows = rows;
-    this.inputAt = (rows + 1) * this.taps;
-    this.kernel = createKernel(4 * this.inputAt);
-    this.heap = new Float32Array(this.kernel.memory.buffer);
+    const table = new Float32Array((rows + 1) * this.taps);
     for (let row = 0; row <= rows; row++) {
       const weights = new Float64Array(this.taps);
       const centre = this.taps / 2 - 1 + row / rows;
       let sum = 0;
       for (let tap = 0; tap < this.taps; tap++) sum += weights[tap] = windowedSinc((tap - centre) / stretch);
-      for (let tap = 0; tap < this.taps; tap++) this.heap[row * this.taps + tap] = weights[tap] / sum;
+      for (let tap = 0; tap < this.taps; tap++) table[row * this.taps + tap] = weights[tap] / sum;
     }
+    this.block = new CachedBlock(table, ({ kernels, buffer }, address) => {
+      const [heap, tableAt] = [new Float32Array(buffer), address / 4];
+      return { kernels, heap, tableAt, inputAt: tableAt + table.length, result: heap };
+    });
   }
 
   /** Fills `out`. Its first sample lies `phase / period` past `input[taps / 2 - 1]`. */
   apply(input: Float32Array, phase: number, { step, period }: Ratio, out: Float32Array): void {
-    const outputAt = this.inputAt + 4 * Math.ceil(input.length / 4) + OVERRUN;
-    const planesAt = outputAt + 4 * Math.ceil(out.length / 4) + 16;
-    const end = planesAt + input.length + OVERRUN;
-    if (end > this.heap.length) {
-      this.kernel = createKernel(4 * end, this.kernel);
-      this.heap = new Float32Array(this.kernel.memory.buffer);
-      this.result = new Float32Array();
+    const inputLength = 4 * Math.ceil(input.length / 4) + OVERRUN;
+    const outputLength = 4 * Math.ceil(out.length / 4) + 16;
+    const workspace = this.block.load(4 * (2 * inputLength + outputLength));
+    const { kernels, heap, tableAt, inputAt } = workspace;
+    const outputAt = inputAt + inputLength;
+    if (workspace.result.length !== out.length || workspace.result.byteOffset !== 4 * outputAt) {
+      workspace.result = heap.subarray(outputAt, outputAt + out.length);
     }
-    if (this.result.length !== out.length || this.result.byteOffset !== 4 * outputAt) {
-      this.result = this.heap.subarray(outputAt, outputAt + out.length);
-    }
-    this.heap.set(input, this.inputAt);
-    if (period === 1) this.kernel.decimate(4 * this.inputAt, 4 * outputAt, 4 * planesAt, out.length, this.taps, step);
-    else this.kernel.interpolate(4 * this.inputAt, 4 * outputAt, out.length, this.taps, this.rows, phase, step, period);
-    out.set(this.result);
+    heap.set(input, inputAt);
+    if (period === 1)
+      kernels.decimate(
+        4 * tableAt,
+        4 * inputAt,
+        4 * outputAt,
+        4 * (outputAt + outputLength),
+        out.length,
+        this.taps,
+        step,
+      );
+    else
+      kernels.interpolate(
+        4 * tableAt,
+        4 * inputAt,
+        4 * outputAt,
+        out.length,
+        this.taps,
+        this.rows,
+        phase,
+        step,
+        period,
+      );
+    out.set(workspace.result);
   }
 }
 

@@ -10,9 +10,10 @@ function sumLanes(a: v128, b: v128, c: v128, d: v128): v128 {
 
 /**
  * Any ratio. Output `n` lies `(phase + n * step) / period` samples into the input, and takes the nearest of the
- * `rows + 1` rows of `taps` weights at address 0.
+ * `rows + 1` rows of `taps` weights in `table`.
  */
 export function interpolate(
+  table: usize,
   input: usize,
   output: usize,
   count: i32,
@@ -45,7 +46,7 @@ export function interpolate(
       h0 = h1;
       h1 = h2;
       h2 = h3;
-      h3 = usize(i32(f64(fraction) * rowScale + 0.5)) * rowBytes;
+      h3 = table + usize(i32(f64(fraction) * rowScale + 0.5)) * rowBytes;
       fraction += rest;
       const carries = fraction >= cycle;
       fraction -= select<i64>(cycle, 0, carries);
@@ -69,7 +70,15 @@ export function interpolate(
  * A whole `factor`, at a third of the multiplications: the filter is symmetric, and zero at every `factor`-th tap.
  * The input is first dealt into `factor` planes, so that neighbouring outputs read neighbouring values.
  */
-export function decimate(input: usize, output: usize, planes: usize, count: i32, taps: i32, factor: i32): void {
+export function decimate(
+  table: usize,
+  input: usize,
+  output: usize,
+  planes: usize,
+  count: i32,
+  taps: i32,
+  factor: i32,
+): void {
   const lobes = taps / 2 / factor;
   const planeBytes = usize((count + 2 * lobes + 3) & ~3) << 2;
   const stride = usize(factor) << 2;
@@ -85,7 +94,7 @@ export function decimate(input: usize, output: usize, planes: usize, count: i32,
       from += 4 * stride;
     }
   }
-  const centre = usize(taps / 2 - 1) << 2;
+  const centre = table + (usize(taps / 2 - 1) << 2);
   for (let n = 0; n < count; n += 16) {
     const middle = planes + (usize(n + lobes) << 2);
     let weight = v128.load32_splat(centre);
@@ -96,7 +105,7 @@ export function decimate(input: usize, output: usize, planes: usize, count: i32,
     for (let plane = 1; plane < factor; plane++) {
       let later = middle + usize(plane) * planeBytes;
       let earlier = middle + usize(factor - plane) * planeBytes - 4;
-      for (let tap = centre + (usize(plane) << 2); tap <= 2 * centre; tap += stride) {
+      for (let tap = centre + (usize(plane) << 2); tap <= 2 * centre - table; tap += stride) {
         weight = v128.load32_splat(tap);
         a = f32x4.add(a, f32x4.mul(weight, f32x4.add(v128.load(later), v128.load(earlier))));
         b = f32x4.add(b, f32x4.mul(weight, f32x4.add(v128.load(later, 16), v128.load(earlier, 16))));

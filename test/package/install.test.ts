@@ -1,13 +1,17 @@
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import ts from 'typescript';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { samplePath } from '../detector/helpers.js';
 import { installApp, root, run, tool, writeFiles } from './commands.js';
 import { installWithFastCheck } from './fast-check.js';
-import { detectInNode } from './sample.js';
+import { detectInNode, writeSampleWav } from './sample.js';
 
-const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { exports, dependencies, optionalDependencies, peerDependencies } = JSON.parse(
+  readFileSync(join(root, 'package.json'), 'utf8'),
+);
 const ENTRIES = Object.keys(exports)
   .filter((path) => exports[path].import)
   .map((path) => `speaker-change${path.slice(1)}`);
@@ -94,6 +98,50 @@ test('the decoders, some of which are under the LGPL, are imported and never cop
   const node = readFileSync(join(inject('app'), 'node_modules/speaker-change/dist/node.cjs'), 'utf8');
   expect(node).toContain("import('@audio/decode-flac')");
   expect(run(root, 'tar', '--list', '--file', inject('tarball'))).not.toMatch(/decode-(flac|mp3|opus|vorbis)/);
+});
+
+test('the dependencies are exactly the packages that the code and the types import', () => {
+  const dist = join(inject('app'), 'node_modules/speaker-change/dist');
+  const imported = readdirSync(dist, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.c?[jt]s$/.test(name))
+    .flatMap((name) => ts.preProcessFile(readFileSync(join(dist, name), 'utf8'), true, true).importedFiles)
+    .filter(({ fileName }) => !fileName.startsWith('.') && !isBuiltin(fileName))
+    .map(({ fileName }) => /^(@[^/]+\/)?[^/]+/.exec(fileName)?.[0]);
+  expect(new Set(imported)).toEqual(
+    new Set(Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })),
+  );
+});
+
+describe.runIf(process.platform === 'linux')('under a limit on virtual memory', () => {
+  /** Each WebAssembly memory reserves 10 GB, and Node itself about 1. */
+  const runWithin = (gigabytes: number, line: string) =>
+    run(inject('app'), 'bash', '-c', `ulimit -v ${gigabytes << 20}; ${line}`);
+  const command = (file: string) => `node_modules/.bin/speaker-change '${file}' --format json`;
+
+  test.each([
+    ['import', 'await import'],
+    ['require', 'require'],
+  ])('entries that are loaded by %s share one memory', (way, load) => {
+    const script = `
+      const [samples, sampleRate] = [new Float32Array(48000).map((_, i) => Math.sin(i * i)), 48000];
+      const root = ${load}('speaker-change');
+      for (const method of [root.neural(), root.ubm()]) root.detectSpeakerChanges(samples, { sampleRate, method });
+      (${load}('speaker-change/neural')).embed(samples, { sampleRate });
+      console.log((${load}('speaker-change/features')).mfcc(samples, { sampleRate }).length);`;
+    const file = way === 'import' ? 'limited.mjs' : 'limited.cjs';
+    writeFiles(inject('app'), { [file]: script });
+    expect(runWithin(15, `node ${file}`)).toBe('98');
+  });
+
+  test('the command reads WAV within 15 GB, and FLAC, whose decoder has memories of its own, within 35', () => {
+    expect(JSON.parse(runWithin(15, command(writeSampleWav()))).changes).toHaveLength(detectInNode().changes.length);
+    expect(JSON.parse(runWithin(35, command(samplePath)))).toEqual(detectInNode());
+  });
+
+  test('the remedy that the error gives works within 4 GB', () => {
+    const printed = runWithin(4, `NODE_OPTIONS=--disable-wasm-trap-handler ${command(samplePath)}`);
+    expect(JSON.parse(printed)).toEqual(detectInNode());
+  });
 });
 
 test('publint finds nothing', () => {
