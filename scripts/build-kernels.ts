@@ -1,6 +1,7 @@
 // Compiles every src/**/*.as.ts into one WebAssembly module, in src/wasm/kernels.generated.ts.
 // Usage: npm run kernels -- [--check]
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import asc from 'assemblyscript/asc';
 
@@ -40,10 +41,13 @@ export function kernelBytes(): Uint8Array<ArrayBuffer> {
 }
 
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
-const paths = readdirSync('src', { recursive: true, encoding: 'utf8' })
+const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .filter((name) => name.endsWith('.as.ts'))
   .map((name) => `src/${name.replaceAll('\\', '/')}`)
   .sort();
+// A file that another imports is a part of it, and exports nothing to JavaScript.
+const code = sources.map((path) => readFileSync(path, 'utf8')).join('');
+const paths = sources.filter((path) => !code.includes(`/${basename(path, '.ts')}';`));
 const text = generate(paths, await compile(paths));
 if (!existsSync(TARGET) || readFileSync(TARGET, 'utf8') !== text) {
   if (values.check) throw new Error(`${TARGET} is out of date: run \`npm run kernels\``);

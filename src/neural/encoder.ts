@@ -79,16 +79,18 @@ export class Encoder {
    */
   private enterSpectrum(mel: ArrayLike<number>, index: number): void {
     const { powers } = this;
-    let total = BANDS * SILENCE;
-    for (let band = 0; band < BANDS; band++) total += mel[band];
+    // Bundlers turn a module's constants into variables, which a loop would read again in every round.
+    const [bands, silence, floor, stride] = [BANDS, SILENCE, BAND_FLOOR, 2 * SPECTRA_PER_STEP];
+    let total = bands * silence;
+    for (let band = 0; band < bands; band++) total += mel[band];
     powers[(this.heard * SPECTRA_PER_FRAME + index) % PEAK_SPECTRA] = total;
     let peak = total;
-    for (let i = 0; i < PEAK_SPECTRA; i++) if (powers[i] > peak) peak = powers[i];
+    for (let i = 0; i < powers.length; i++) if (powers[i] > peak) peak = powers[i];
     const level = Math.max(Math.log(total / peak), -14) / 4 + 1;
     const input = this.network.inputs[Math.floor(index / SPECTRA_PER_STEP)];
     const scale = 1 / total;
-    for (let band = 0, at = 2 * (index % SPECTRA_PER_STEP); band < BANDS; band++, at += 2 * SPECTRA_PER_STEP) {
-      input[at] = (mel[band] + SILENCE) * scale + BAND_FLOOR;
+    for (let band = 0, at = 2 * (index % SPECTRA_PER_STEP); band < bands; band++, at += stride) {
+      input[at] = (mel[band] + silence) * scale + floor;
       input[at + 1] = level;
     }
   }

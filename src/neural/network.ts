@@ -20,6 +20,11 @@ export interface Layer {
 /** The steps that one run takes in and gives out. */
 export const STEPS_PER_RUN = 2;
 
+/** The kernels' description of one layer, in network.as.ts. */
+const PLAN_ENTRY_BYTES = 64;
+/** The scratch space of sparse-convolution.as.ts. The dense convolution needs room for its input besides. */
+const LISTS_BYTES = 24 << 10;
+
 /** A buffer of steps in the network's block: first the past ones that its layer needs, then the new. In bytes. */
 interface Steps {
   readonly start: number;
@@ -32,12 +37,13 @@ interface Steps {
 /** A network's place in the kernels' memory. */
 interface Views {
   readonly kernels: Kernels;
+  /** The block begins with the plan. */
   readonly address: number;
   readonly bytes: Uint8Array;
-  readonly floats: Float32Array;
   readonly inputs: Float32Array[];
   readonly outputs: Float32Array[];
-  /** For each layer that has a past, the steps that become it in the next run. */
+  /** For each layer that has a past: those steps, and the ones that take their place in the next run. */
+  readonly pasts: Float32Array[];
   readonly newest: Float32Array[];
 }
 
@@ -45,7 +51,6 @@ interface Views {
 export class Network {
   private readonly block: PinnedBlock<Views>;
   private readonly buffers: Steps[];
-  private readonly parameters: { stored: number; weights: number; floats: number }[];
   private readonly scratch: number;
 
   /** @param weights In base64, for each layer: its 8-bit weights, then its 32-bit floats. */
@@ -54,7 +59,7 @@ export class Network {
     weights: string,
   ) {
     const stored = decodeBase64(weights);
-    let size = stored.length;
+    let size = layers.length * PLAN_ENTRY_BYTES;
     const allocate = (bytes: number): number => (size = Math.ceil(size / 64) * 64 + bytes) - bytes;
     const allocateSteps = (values: number, padding: number, taps: number): Steps => {
       const stepBytes = 4 * (values + 2 * padding);
@@ -66,19 +71,17 @@ export class Network {
       ...layers.map(({ bands, channels, span, taps }) => allocateSteps(bands * channels, (span >> 1) * channels, taps)),
       allocateSteps(layers[layers.length - 1].outputs, 0, 1),
     ];
-    this.scratch = allocate(Math.max(...this.buffers.map((steps) => steps.pastBytes + 2 * steps.stepBytes)));
-    let read = 0;
-    this.parameters = layers.map((layer) => {
-      const [count, floats] = countParameters(layer);
-      const place = { stored: read, weights: allocate(2 * count), floats: read + count };
-      read += count + 4 * floats;
-      return place;
-    });
+    this.scratch = allocate(LISTS_BYTES + Math.max(...this.buffers.map((steps) => steps.pastBytes + steps.stepBytes)));
+    const storedAt = allocate(stored.length);
+    const weightsAt = layers.map((layer) => allocate(2 * countParameters(layer)[0]));
     this.block = new PinnedBlock(size, (heap, address) => this.createViews(heap, address));
-    const { kernels, address, bytes } = this.block.load();
-    bytes.set(stored);
-    for (const { stored, weights, floats } of this.parameters)
-      kernels.widen(address + stored, address + weights, floats - stored);
+    this.block.load().bytes.set(stored, storedAt);
+    let read = storedAt;
+    layers.forEach((layer, index) => {
+      const [count, floats] = countParameters(layer);
+      this.addToPlan(index, read, read + count, weightsAt[index]);
+      read += count + 4 * floats;
+    });
   }
 
   /** For each step of a run, where to put its input. Ask again for each run, since the memory can move. */
@@ -107,66 +110,58 @@ export class Network {
 
   /** Turns `inputs` into `outputs`, and moves `state` on. A network of dense layers needs no state. */
   run(state?: readonly Float32Array[]): void {
-    const views = this.block.load();
-    for (let index = 0, kept = 0; index < this.layers.length; index++) {
-      const { start, pastBytes } = this.buffers[index];
-      if (state && pastBytes > 0) {
-        views.floats.set(state[kept], start / 4);
-        state[kept].set(views.newest[kept++]);
-      }
-      this.runLayer(views, index);
-    }
+    const { kernels, address, pasts, newest } = this.block.load();
+    if (state) for (let i = 0; i < state.length; i++) pasts[i].set(state[i]);
+    kernels.runLayers(address, this.layers.length, address + this.scratch);
+    if (state) for (let i = 0; i < state.length; i++) state[i].set(newest[i]);
+  }
+
+  /** Takes the offsets of the layer's stored weights and floats, and of the room for its weights as the kernels lay them. */
+  private addToPlan(index: number, stored: number, floats: number, weights: number): void {
+    const { kernels, address } = this.block.load();
+    const { kind, taps, bands, channels, span, stride, outputs, relu, shortcut } = this.layers[index];
+    const [from, to] = this.buffers.slice(index);
+    const earlier = shortcut && this.buffers[shortcut.layer];
+    kernels.addLayer(
+      address + index * PLAN_ENTRY_BYTES,
+      address + from.start,
+      taps,
+      bands + span - 1,
+      channels,
+      span,
+      stride,
+      address + to.entry,
+      to.stepBytes,
+      outputs,
+      Number(relu),
+      earlier ? address + earlier.start + shortcut.tap * earlier.stepBytes : 0,
+      address + floats,
+      address + weights,
+      kind === 'filter' ? 0 : address + stored,
+      Number(index > 0 && this.layers[index - 1].relu),
+      address + this.scratch,
+    );
   }
 
   private createViews({ kernels, buffer }: Heap, address: number): Views {
     const { layers, buffers } = this;
-    const floatsAt = (offset: number, length?: number): Float32Array =>
+    const floatsAt = (offset: number, length: number): Float32Array =>
       new Float32Array(buffer, address + offset, length);
     const steps = ({ entry, stepBytes }: Steps, length: number): Float32Array[] =>
       Array.from({ length: STEPS_PER_RUN }, (_, step) => floatsAt(entry + step * stepBytes, length));
+    const pastsFrom = (step: number): Float32Array[] =>
+      buffers
+        .filter(({ pastBytes }) => pastBytes > 0)
+        .map(({ start, stepBytes, pastBytes }) => floatsAt(start + step * stepBytes, pastBytes / 4));
     return {
       kernels,
       address,
       bytes: new Uint8Array(buffer, address),
-      floats: floatsAt(0),
       inputs: steps(buffers[0], layers[0].bands * layers[0].channels),
       outputs: steps(buffers[layers.length], layers[layers.length - 1].outputs),
-      newest: buffers
-        .filter(({ pastBytes }) => pastBytes > 0)
-        .map(({ start, stepBytes, pastBytes }) => floatsAt(start + STEPS_PER_RUN * stepBytes, pastBytes / 4)),
+      pasts: pastsFrom(0),
+      newest: pastsFrom(STEPS_PER_RUN),
     };
-  }
-
-  private runLayer({ kernels, address }: Views, index: number): void {
-    const { kind, taps, bands, channels, span, stride, outputs, relu, shortcut } = this.layers[index];
-    const { weights, floats } = this.parameters[index];
-    const from = this.buffers[index];
-    const to = this.buffers[index + 1];
-    if (kind === 'filter')
-      return kernels.filter(address + from.start, address + to.entry, address + floats, taps, from.stepBytes);
-    kernels.quantise(
-      address + from.start,
-      address + this.scratch,
-      (from.pastBytes + STEPS_PER_RUN * from.stepBytes) / 4,
-    );
-    kernels.convolve(
-      address + this.scratch,
-      from.stepBytes / 2,
-      address + to.entry,
-      to.stepBytes,
-      address + weights,
-      address + floats,
-      outputs,
-      taps,
-      2 * span * channels,
-      bands / stride,
-      2 * stride * channels,
-      relu ? 1 : 0,
-    );
-    if (shortcut) {
-      const { start, stepBytes } = this.buffers[shortcut.layer];
-      kernels.add(address + start + shortcut.tap * stepBytes, address + to.entry, STEPS_PER_RUN * stepBytes);
-    }
   }
 }
 

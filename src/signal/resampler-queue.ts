@@ -1,9 +1,10 @@
-import { filterFor, type Ratio, type ResamplingFilter } from './resampler-filter.js';
+import type { Ratio } from './resampler-designs.js';
+import { filterFor, type ResamplingFilter } from './resampler-filter.js';
 
 /** Spare room, so that a small chunk is always copied whole. */
 const SLACK = 1024;
-/** Keeps a block's phase arithmetic exact in a double. */
-const LARGEST_SPAN = 2 ** 52;
+/** Keeps a block's phase arithmetic exact in a double, with bits to spare for the kernel. */
+const LARGEST_SPAN = 2 ** 48;
 
 /** Input waits here until a block of output is read. Output sample `n` lies at exactly `n / outputRate` seconds. */
 export class ResamplingQueue {
@@ -55,13 +56,16 @@ export class ResamplingQueue {
 
   /** Fills `out`. Input that is missing counts as silence, and nothing may be written after that. */
   read(out: Float32Array): void {
+    if (out.length === 0) return;
     const missing = -this.surplus(out.length);
     if (missing > 0) {
       this.buffer.fill(0, this.filled, this.filled + missing);
       this.filled += missing;
       this.padding += missing;
     }
-    if (this.filter) this.filter.apply(this.buffer, this.phase, this.ratio, out);
+    // The filter copies all that it is given, and a view is worth its allocation only if it spares much of that.
+    const input = this.buffer.length - this.filled > 2 * SLACK ? this.buffer.subarray(0, this.filled) : this.buffer;
+    if (this.filter) this.filter.apply(input, this.phase, this.ratio, out);
     else out.set(out.length === this.firstBlock.length ? this.firstBlock : this.buffer.subarray(0, out.length));
     const position = this.phase + out.length * this.ratio.step;
     const used = Math.floor(position / this.ratio.period);

@@ -1,7 +1,12 @@
 import { describeValue } from '../checks.js';
+import { type Heap, PinnedBlock } from '../wasm/memory.js';
 
 /** Above any integer scale, and low enough for a frame's power to fit a 32-bit float. */
 const LOUDEST = 2 ** 32;
+/** Samples that are checked at a time. */
+const BATCH = 4096;
+
+let scratch: PinnedBlock<Heap & { address: number; floats: Float32Array }> | undefined;
 
 /** Refuses all but a `Float32Array` of finite numbers. Returns it, or a clipped copy if arithmetic on it could overflow. */
 export function checkSamples(name: string, value: unknown): Float32Array {
@@ -11,19 +16,23 @@ export function checkSamples(name: string, value: unknown): Float32Array {
     throw new TypeError(`${name} must be a Float32Array of mono samples, got ${describeValue(value)}${remedy}`);
   }
   const samples = value as Float32Array;
-  return isSumInRange(samples) || samples.every((sample) => Math.abs(sample) <= LOUDEST)
-    ? samples
-    : clip(name, samples);
+  return areInRange(samples) ? samples : clip(name, samples);
 }
 
-/** One bad sample spoils the sum of magnitudes, which takes half as long as a test of each. */
-function isSumInRange(x: Float32Array): boolean {
-  let sum = 0;
-  let i = 0;
-  for (; i < x.length - 3; i += 4)
-    sum += Math.abs(x[i]) + Math.abs(x[i + 1]) + (Math.abs(x[i + 2]) + Math.abs(x[i + 3]));
-  for (; i < x.length; i++) sum += Math.abs(x[i]);
-  return sum <= LOUDEST;
+/** Even with the copy, SIMD is several times faster than a loop. */
+function areInRange(samples: Float32Array): boolean {
+  scratch ??= new PinnedBlock(4 * (BATCH + 16), (heap, address) => ({
+    ...heap,
+    address,
+    floats: new Float32Array(heap.buffer, address, BATCH),
+  }));
+  const { kernels, address, floats } = scratch.load();
+  for (let start = 0; start < samples.length; start += BATCH) {
+    const batch = samples.length <= BATCH ? samples : samples.subarray(start, start + BATCH);
+    floats.set(batch);
+    if (!kernels.areWithin(address, batch.length, LOUDEST)) return false;
+  }
+  return true;
 }
 
 function clip(name: string, samples: Float32Array): Float32Array {

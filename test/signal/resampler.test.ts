@@ -6,6 +6,8 @@ import { resample, Resampler } from '../../src/signal/resampler.js';
 const RATES = [8000, 11_025, 16_001, 22_050, 22_254.545454, 32_000, 44_100, 47_999.9, 48_000, 96_000, 191_999, 192_000];
 const PAIRS = RATES.flatMap((inputRate) => [8000, 16_000].map((outputRate) => ({ inputRate, outputRate }))).concat([
   { inputRate: 4000, outputRate: 384_000 },
+  { inputRate: 16_000, outputRate: 44_100 },
+  { inputRate: 24_000, outputRate: 16_000 },
   { inputRate: 384_000, outputRate: 4000 },
   { inputRate: 383_999, outputRate: 4000 },
 ]);
@@ -26,7 +28,7 @@ describe.each(PAIRS)('from $inputRate to $outputRate Hz', (rates) => {
   const margin = Math.ceil(0.01 * outputRate);
 
   test('a tone in the pass band comes out as if sampled at the new rate', () => {
-    for (const share of [0, 0.1, 0.5, 0.9]) {
+    for (let share = 0; share < 0.91; share += 0.05) {
       const out = resample(sine(share * nyquist, inputRate, 0.1), rates);
       expect(worstError(out, sine(share * nyquist, outputRate, 0.1), margin)).toBeLessThan(0.003);
     }
@@ -34,7 +36,7 @@ describe.each(PAIRS)('from $inputRate to $outputRate Hz', (rates) => {
 
   if (inputRate > 1.2 * outputRate)
     test('a tone that would fold into the pass band is 60 dB down', () => {
-      for (const hz of [1.1 * nyquist, 1.13 * nyquist, 0.49 * inputRate]) {
+      for (let hz = 1.1 * nyquist; hz < inputRate / 2; hz *= hz < 1.2 * nyquist ? 1.005 : 1.03) {
         const out = resample(sine(hz, inputRate, 0.1), rates);
         expect(worstError(out, new Float32Array(out.length), margin)).toBeLessThan(0.001);
       }
@@ -71,6 +73,14 @@ test.each([44_100, 8000.37])('a tone keeps its phase through ten minutes at %d H
   const out = resampler.push(chunk);
   const expected = out.map((_, i) => Math.sin((2 * Math.PI * hz * (count + i)) / 16_000 + 1));
   expect(worstError(out, expected, 0)).toBeLessThan(0.003);
+});
+
+test('streams at nearby rates, which share a filter, can take turns', () => {
+  const input = sine(1234, 44_100, 0.5);
+  const rates = [44_100.5, 44_101.5].map((inputRate) => ({ inputRate, outputRate: 16_000 }));
+  const resamplers = rates.map((pair) => new Resampler(pair));
+  const firstParts = resamplers.map((resampler) => resampler.push(input.subarray(0, 2000)));
+  firstParts.forEach((part, i) => expect(part).toEqual(resample(input, rates[i]).subarray(0, part.length)));
 });
 
 test('equal rates pass through at once', () => {
