@@ -7,6 +7,17 @@ export function taper(samples: usize, window: usize, count: usize): void {
   }
 }
 
+/** The same from 32-bit samples, for a `count` that is a multiple of 4. */
+export function taperSingles(singles: usize, window: usize, samples: usize, count: usize): void {
+  const end = singles + (count << 2);
+  do {
+    v128.store(samples, f64x2.mul(f64x2.promote_low_f32x4(v128.load64_zero(singles)), v128.load(window)));
+    v128.store(samples, f64x2.mul(f64x2.promote_low_f32x4(v128.load64_zero(singles, 8)), v128.load(window, 16)), 16);
+    window += 32;
+    samples += 32;
+  } while ((singles += 16) < end);
+}
+
 function squaredHalf(real: v128, imaginary: v128): v128 {
   return f64x2.mul(f64x2.splat(0.25), f64x2.add(f64x2.mul(real, real), f64x2.mul(imaginary, imaginary)));
 }
@@ -17,7 +28,8 @@ function squaredHalf(real: v128, imaginary: v128): v128 {
  */
 export function unpack(complex: usize, cosines: usize, sines: usize, power: usize, half: usize): void {
   v128.store(complex + (half << 4), v128.load(complex));
-  for (let k: usize = 0; k <= half >> 1; k += 2) {
+  let k: usize = 0;
+  do {
     const low = complex + (k << 4);
     const high = complex + ((half - k - 1) << 4);
     const real = v128.shuffle<f64>(v128.load(low), v128.load(low, 16), 0, 2);
@@ -39,5 +51,5 @@ export function unpack(complex: usize, cosines: usize, sines: usize, power: usiz
     );
     v128.store64_lane(power + ((half - k) << 3), mirrored, 0);
     v128.store64_lane(power + ((half - k - 1) << 3), mirrored, 1);
-  }
+  } while ((k += 2) <= half >> 1);
 }

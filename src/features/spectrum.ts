@@ -57,6 +57,8 @@ interface Workspace {
   readonly window: Float64Array;
   readonly samples: Float64Array;
   readonly complex: Float64Array;
+  /** In the place of `complex`, before the transform fills it. */
+  readonly singles: Float32Array;
   readonly power: Float64Array;
   loadedWindow?: Float64Array;
 }
@@ -89,6 +91,7 @@ class RealTransform {
         window: array(2),
         samples: array(3),
         complex: array(4),
+        singles: new Float32Array(buffer, address + 4 * this.stride, size),
         power: array(5, half + 1),
         loadedWindow: undefined,
       };
@@ -103,8 +106,14 @@ class RealTransform {
       workspace.window.fill(0).set((workspace.loadedWindow = window));
       samples.fill(0, window.length);
     }
-    samples.set(frame);
-    kernels.taper(address + 3 * stride, address + 2 * stride, window.length);
+    if (frame instanceof Float32Array && frame.length % 4 === 0 && frame.length > 0) {
+      // `set` would convert them one by one.
+      workspace.singles.set(frame);
+      kernels.taperSingles(address + 4 * stride, address + 2 * stride, address + 3 * stride, frame.length);
+    } else {
+      samples.set(frame);
+      kernels.taper(address + 3 * stride, address + 2 * stride, window.length);
+    }
     this.fft.transform(workspace.complex, samples);
     kernels.unpack(address + 4 * stride, address, address + stride, address + 5 * stride, samples.length >> 1);
     out.set(workspace.power);

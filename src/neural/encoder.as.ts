@@ -22,3 +22,37 @@ export function compress(values: usize, count: usize, offset: f32, divisor: f32)
     v128.store(at, v128.shuffle<f32>(logs, high, 2, 5, 3, 7), 16);
   }
 }
+
+/** Writes the sum of `count` 64-bit floats after the last. `count` is a multiple of 4. */
+export function appendSum(values: usize, count: usize): void {
+  const end = values + (count << 3);
+  let first = f64x2.splat(0);
+  let second = first;
+  do {
+    first = f64x2.add(first, v128.load(values));
+    second = f64x2.add(second, v128.load(values, 16));
+  } while ((values += 32) < end);
+  const sums = f64x2.add(first, second);
+  store<f64>(end, f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1));
+}
+
+/** For each of an even `count` of bands, writes `(power + silence) * scale + floor` and `level`, 16 bytes apart. */
+export function enterBands(
+  powers: usize,
+  count: usize,
+  silence: f64,
+  scale: f64,
+  floor: f64,
+  level: f32,
+  to: usize,
+): void {
+  const end = powers + (count << 3);
+  const levels = f32x4.splat(level);
+  do {
+    const shares = f64x2.mul(f64x2.add(v128.load(powers), f64x2.splat(silence)), f64x2.splat(scale));
+    const pairs = v128.shuffle<f32>(f32x4.demote_f64x2_zero(f64x2.add(shares, f64x2.splat(floor))), levels, 0, 4, 1, 5);
+    v128.store64_lane(to, pairs, 0);
+    v128.store64_lane(to + 16, pairs, 1);
+    to += 32;
+  } while ((powers += 16) < end);
+}

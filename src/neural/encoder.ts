@@ -1,6 +1,8 @@
 import { createMelPowers, type MelPowers } from '../features/mel-powers.js';
 import type { PowerSpectrum } from '../features/spectrum.js';
 import { sigmoid } from '../models/sigmoid.js';
+import type { Kernels } from '../wasm/kernels.generated.js';
+import { PinnedBlock } from '../wasm/memory.js';
 import { ENCODER_LAYERS, ENCODER_WEIGHTS } from './encoder.generated.js';
 import { FRAME_SIZE, LEVEL, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import { BANDS, createFramer, createFrontEnd, FFT_SIZE, HOP_LENGTH } from './front-end.js';
@@ -25,6 +27,8 @@ interface Shared {
   readonly melPowers: MelPowers;
   readonly network: Network;
   readonly power: Float64Array;
+  /** One spectrum's bands, then their sum. */
+  readonly scratch: PinnedBlock<{ kernels: Kernels; address: number; bands: Float64Array }>;
 }
 
 let shared: Shared | undefined;
@@ -32,7 +36,18 @@ let shared: Shared | undefined;
 function createShared(): Shared {
   const network = new Network(ENCODER_LAYERS, ENCODER_WEIGHTS);
   const { spectrum, bank } = createFrontEnd();
-  return { spectrum, melPowers: createMelPowers(bank, FFT_SIZE), network, power: new Float64Array(FFT_SIZE / 2 + 1) };
+  const scratch = new PinnedBlock(8 * (BANDS + 1), ({ kernels, buffer }, address) => ({
+    kernels,
+    address,
+    bands: new Float64Array(buffer, address, BANDS + 1),
+  }));
+  return {
+    spectrum,
+    melPowers: createMelPowers(bank, FFT_SIZE),
+    network,
+    power: new Float64Array(FFT_SIZE / 2 + 1),
+    scratch,
+  };
 }
 
 /** Turns one stream into frames. The array that `onFrame` gets is reused. */
@@ -79,20 +94,17 @@ export class Encoder {
    */
   private enterSpectrum(mel: ArrayLike<number>, index: number): void {
     const { powers } = this;
-    // Bundlers turn a module's constants into variables, which a loop would read again in every round.
-    const [bands, silence, floor, stride] = [BANDS, SILENCE, BAND_FLOOR, 2 * SPECTRA_PER_STEP];
-    let total = bands * silence;
-    for (let band = 0; band < bands; band++) total += mel[band];
+    const { kernels, address, bands } = this.shared.scratch.load();
+    bands.set(mel);
+    kernels.appendSum(address, BANDS);
+    const total = bands[BANDS] + BANDS * SILENCE;
     powers[(this.heard * SPECTRA_PER_FRAME + index) % PEAK_SPECTRA] = total;
     let peak = total;
     for (let i = 0; i < powers.length; i++) if (powers[i] > peak) peak = powers[i];
     const level = Math.max(Math.log(total / peak), -14) / 4 + 1;
-    const input = this.network.inputs[Math.floor(index / SPECTRA_PER_STEP)];
-    const scale = 1 / total;
-    for (let band = 0, at = 2 * (index % SPECTRA_PER_STEP); band < bands; band++, at += stride) {
-      input[at] = (mel[band] + silence) * scale + floor;
-      input[at + 1] = level;
-    }
+    // Each band of a step holds a shape and a level from each of its two spectra.
+    const input = this.network.inputs[Math.floor(index / SPECTRA_PER_STEP)].byteOffset + 8 * (index % SPECTRA_PER_STEP);
+    kernels.enterBands(address, BANDS, SILENCE, 1 / total, BAND_FLOOR, level, input);
   }
 
   /** A frame is the mean of the network's two steps. */
