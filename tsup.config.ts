@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
-import { INLINED, INLINED_ALIASES } from './scripts/build/inlined.js';
+import { INLINED, INLINED_ALIASES, licences } from './scripts/build/inlined.js';
 import { buildMemory, importMemoryFrom, importModuleFrom } from './scripts/build/kernels.js';
 import { buildWeights, importWeightsFrom } from './scripts/build/weights.js';
 import { bundleWorklet, embedWorklet } from './scripts/build/worklet.js';
@@ -29,7 +29,9 @@ export default defineConfig(async (): Promise<Options[]> => {
   mkdirSync('dist/static', { recursive: true });
   const worklet = await bundleWorklet();
   writeFileSync('dist/static/worklet.js', worklet.code);
-  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', worklet.notice);
+  // The worklet's inputs name the packages that the inlined ones bring along.
+  const copied = [...INLINED.map((name) => `node_modules/${name}`), ...worklet.inputs];
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licences(copied));
   await buildWeights('esm', 'dist/weights.js');
   await buildWeights('cjs', 'dist/weights.cjs');
   await buildMemory('esm', 'dist/memory.js');

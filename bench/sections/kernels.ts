@@ -42,7 +42,7 @@ export default async function kernels(): Promise<void> {
     return [name, perRun / FRAME_SECONDS / 1e6, rate / 1e9, (100 * rate) / peak];
   });
   printTable(
-    "The networks' kernels, in 16-bit multiply-adds",
+    "The networks' kernels, in 16-bit multiply-adds, counting those that are skipped because an input is 0",
     ['', 'millions a second of audio', 'billions a CPU second', '% of the limit'],
     [['128-bit SIMD on registers alone', '', peak / 1e9, 100], ...rows],
   );

@@ -1,7 +1,7 @@
-// The dependencies that the build copies in. Node takes longer to import them, as CommonJS, than the whole library.
+// The packages that the build copies in, which are therefore devDependencies. Importing them would slow start-up.
 import { readdirSync, readFileSync } from 'node:fs';
 
-export const INLINED = ['eventemitter3', 'fft.js', 'ml-matrix'];
+export const INLINED = ['entities', 'eventemitter3', 'fft.js', 'ml-matrix'];
 
 /** Its entry is one CommonJS file. From its source, only what is used comes along. */
 export const INLINED_ALIASES = { 'ml-matrix': './node_modules/ml-matrix/src/index.js' };

@@ -5,8 +5,8 @@ import { build, type Plugin } from 'esbuild';
 import { INLINED_ALIASES, licences } from './inlined.js';
 import { WEIGHTS_LITERAL } from './weights.js';
 
-/** `notice` holds the licences of the packages in it. */
-export async function bundleWorklet(plugins: Plugin[] = []): Promise<{ code: string; notice: string }> {
+/** `inputs` are the files that it is made of. */
+export async function bundleWorklet(plugins: Plugin[] = []): Promise<{ code: string; inputs: string[] }> {
   const { outputFiles, metafile } = await build({
     entryPoints: ['src/web/worklet.ts'],
     bundle: true,
@@ -19,8 +19,8 @@ export async function bundleWorklet(plugins: Plugin[] = []): Promise<{ code: str
     plugins,
   });
   const used = Object.entries(Object.values(metafile.outputs)[0].inputs).filter(([, input]) => input.bytesInOutput > 0);
-  const notice = licences(used.map(([path]) => path));
-  return { code: `${outputFiles[0].text}/*! ${notice} */\n`, notice };
+  const inputs = used.map(([path]) => path);
+  return { code: `${outputFiles[0].text}/*! ${licences(inputs)} */\n`, inputs };
 }
 
 /**
