@@ -15,7 +15,12 @@ export type ViewFactory<Views> = (heap: Heap, address: number) => Views;
 const PAGE_BYTES = 65_536;
 /** Only outsized transforms and mixtures need more. Pages that are never touched cost nothing. */
 const INITIAL_BYTES = 8 << 20;
+/** Without a maximum, V8 takes all the addresses that a limit leaves, and its own heap then fails. */
+const MAXIMUM_PAGES = 4096;
 const CACHE_LINE_BYTES = 64;
+const NO_ROOM =
+  'there is no room for a WebAssembly memory, which reserves 10 GB of addresses; raise the limit on virtual memory ' +
+  '(ulimit -v), or set NODE_OPTIONS=--disable-wasm-trap-handler for Node';
 
 let module: WebAssembly.Module | undefined;
 let memory: WebAssembly.Memory | undefined;
@@ -35,18 +40,12 @@ function toWholeLines(bytes: number): number {
  */
 function largerMemory(pages: number): WebAssembly.Memory {
   try {
-    const larger = new WebAssembly.Memory({ initial: pages });
+    const larger = new WebAssembly.Memory({ initial: pages, maximum: Math.max(pages, MAXIMUM_PAGES) });
     if (memory) new Uint8Array(larger.buffer).set(new Uint8Array(memory.buffer, 0, pinnedEnd));
     return larger;
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
-    if (!memory) {
-      const remedy =
-        'raise the limit on virtual memory (ulimit -v), or set NODE_OPTIONS=--disable-wasm-trap-handler for Node';
-      throw new RangeError(`there is no room for a WebAssembly memory, which reserves 10 GB of addresses; ${remedy}`, {
-        cause,
-      });
-    }
+    if (!memory || pages > MAXIMUM_PAGES) throw new RangeError(NO_ROOM, { cause });
     memory.grow(pages - memory.buffer.byteLength / PAGE_BYTES);
     return memory;
   }

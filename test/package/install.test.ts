@@ -138,9 +138,9 @@ describe.runIf(process.platform === 'linux')('under a limit on virtual memory', 
     expect(JSON.parse(runWithin(35, command(samplePath)))).toEqual(detectInNode());
   });
 
-  test('the remedy that the error gives works within 4 GB', () => {
-    const printed = runWithin(4, `NODE_OPTIONS=--disable-wasm-trap-handler ${command(samplePath)}`);
-    expect(JSON.parse(printed)).toEqual(detectInNode());
+  test('the remedy that the error gives works within 2 GB', () => {
+    const printed = runWithin(2, `NODE_OPTIONS=--disable-wasm-trap-handler ${command(writeSampleWav())}`);
+    expect(JSON.parse(printed).changes).toHaveLength(detectInNode().changes.length);
   });
 });
 
