@@ -1,6 +1,7 @@
 """Writes simulated conversations among speakers whom the encoder has not heard, for the decoder to learn from."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from acoustics import Mixer
 from corpus import Corpus, Speaker
 from front_end import FRAMES_PER_SECOND
 from scenes import Scene, Script, make_scene
-from voices import Cast, make_voice
+from voices import Cast, Voice, make_voice
 
 SPECTRA_PER_FRAME = 4
 
@@ -29,7 +30,19 @@ def random_script(rng: np.random.Generator, voices: int) -> Script:
         interjection_octaves=1.5 if is_meeting else 0.4,
         reply=rng.uniform(0, 0.35) * lively,
         evenness=rng.choice([1.5, 5]),
+        presence=rng.uniform(0.4, 1.5) / voices if voices > 2 and not is_meeting and rng.random() < 0.45 else np.inf,
+        noise=0.35,
+        bystander=rng.random() < 0.25,
+        faint_db=-rng.uniform(8, 24) * (voices == 2 and rng.random() < 0.12),
     )
+
+
+def make_voices(rng: np.random.Generator, speakers: list[Speaker]) -> list[Voice]:
+    """Most often all are moved alike, since moving each apart makes them easier to tell apart than real people are."""
+    voices = [make_voice(rng, speaker) for speaker in speakers]
+    if rng.random() < 0.2:
+        return voices
+    return [replace(voice, pitch=voices[0].pitch, formants=voices[0].formants) for voice in voices]
 
 
 def talkers(scene: Scene) -> np.ndarray:
@@ -61,9 +74,10 @@ def conversations(corpus: Corpus, sessions: list[Speaker], count: int) -> Iterat
     for index in range(count):
         rng = np.random.default_rng([2, index])
         cast = casts[rng.choice(3, p=[0.55, 0.15, 0.3])]
-        speakers = cast.draw(rng, int(rng.choice([1, 2, 2, 2, 2, 3, 3, 4, 4, 6, 8])))
+        people = int(rng.choice([1, 2, 2, 2, 2, 3, 3, 4, 4, 6, 8]))
+        script = random_script(rng, people)
+        speakers = cast.draw(rng, people + script.bystander)
         # Speakers must not repeat themselves much, which would make them too easy to follow.
-        material = 1.3 * sum(speaker.frames for speaker in speakers) / FRAMES_PER_SECOND
+        material = 1.3 * sum(speaker.frames for speaker in speakers[:people]) / FRAMES_PER_SECOND
         frames = round(np.clip(material, 20, rng.choice([30, 60, 120, 240])) * FRAMES_PER_SECOND / SPECTRA_PER_FRAME)
-        voices = [make_voice(rng, speaker) for speaker in speakers]
-        yield make_scene(rng, mixer, voices, random_script(rng, len(voices)), frames * SPECTRA_PER_FRAME)
+        yield make_scene(rng, mixer, make_voices(rng, speakers), script, frames * SPECTRA_PER_FRAME)

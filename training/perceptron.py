@@ -20,6 +20,7 @@ class Perceptron:
     widths: list[int]
     answers: int  # the values of a row that follow its inputs
     losses: Callable[[Tensor, Tensor], Losses]
+    noise: float = 0  # added to each input, so that the network leans on no fine detail of the simulation
 
     def __post_init__(self) -> None:
         parts = [part for sizes in zip(self.widths, self.widths[1:]) for part in (nn.Linear(*sizes), nn.ReLU())]
@@ -34,7 +35,10 @@ class Perceptron:
 
         def losses_of(rng: np.random.Generator) -> Losses:
             batch = rows[torch.from_numpy(rng.integers(len(rows), size=BATCH))]
-            return self.losses(self.network(batch[:, : self.widths[0]]), batch[:, self.widths[0] :])
+            inputs, answers = batch.split([self.widths[0], self.answers], 1)
+            if self.noise:
+                inputs = inputs + self.noise * torch.from_numpy(rng.standard_normal(inputs.shape, np.float32))
+            return self.losses(self.network(inputs), answers)
 
         train(self.network, [layer.weight for layer in self.layers[:-1]], losses_of, steps, 5e-3, 0.1, checkpoint)
         export_perceptron(self.name, self.layers)

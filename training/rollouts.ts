@@ -13,15 +13,16 @@ import { MERGE_FEATURES } from '../src/neural/merge-features.js';
 import type { Cluster } from '../src/neural/piece.js';
 import { gatherSwitchEvidence } from '../src/neural/switch-evidence.js';
 import { SWITCH_FEATURES } from '../src/neural/switch-features.js';
-import { type Conversation, perturb, readConversations, stockVoices } from './conversation.js';
+import { type Conversation, readConversations } from './conversation.js';
+import { perturb, stockVoices } from './perturbation.js';
 import { rowWriter } from './rows.js';
 import { changeFrames, comingVoice, mainVoice, NEAR, VoiceTally } from './truth.js';
 
 const LAGS = [47, 22, 22, 22, 10, 10, 4];
 const OPTIONS = { minSpeakers: 1, maxSpeakers: Infinity, voices: [], nameThreshold: 1, resumed: [] };
 /** Fixed, so that the shipped thresholds can be chosen after training. */
-const LIVE = { mergeLogOdds: 0.4, dueLogOdds: 0, wrongLogOdds: 1.5 };
-const FILE = { mergeLogOdds: 0, dueLogOdds: -1.5, wrongLogOdds: 1.5 };
+const LIVE = { mergeLogOdds: 0.7, mergeRelief: 0, dueLogOdds: 0, wrongLogOdds: 1.5 };
+const FILE = { mergeLogOdds: 0.3, mergeRelief: 0, dueLogOdds: -1.5, wrongLogOdds: 1.5 };
 /** The shares of questions that are kept. Neighbouring frames ask much the same, and so do a live stream's revisions. */
 const KEPT = { activity: 0.1, liveMerge: 0.15 };
 

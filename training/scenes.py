@@ -42,6 +42,10 @@ class Script:
     interjection_octaves: float = 0.4  # and the longest, as a power of two of seconds
     reply: float = 0  # the chance that somebody says a word in the pause after a turn
     evenness: float | None = None  # how equally often people speak, as a Dirichlet weight; by default they go round
+    presence: float = np.inf  # for what share of the scene each person is likely to speak, one after another
+    noise: float = 0.6  # the chance of a background of music or noise
+    bystander: bool = False  # whether the last voice is somebody far off, whose few words are background
+    faint_db: float = 0  # added to the second voice, as on an unbalanced line
 
 
 def _gap(rng: np.random.Generator, script: Script, same_voice: bool) -> int:
@@ -56,9 +60,15 @@ def _gap(rng: np.random.Generator, script: Script, same_voice: bool) -> int:
 
 
 def _add_background(
-    rng: np.random.Generator, mixer: Mixer, mel: np.ndarray, speech: np.ndarray, band: np.ndarray, faintest_db: float
+    rng: np.random.Generator,
+    mixer: Mixer,
+    mel: np.ndarray,
+    speech: np.ndarray,
+    band: np.ndarray,
+    faintest_db: float,
+    noisy: bool,
 ) -> None:
-    frames, noisy = len(mel), rng.random() < 0.6
+    frames = len(mel)
     sounds = backgrounds.hiss(rng, mixer, frames) * from_db(-rng.uniform(10, 55))
     cuts = np.sort(np.r_[0, rng.integers(0, frames, rng.poisson(frames / rng.choice([250, 2000]))), frames])
     for start, end in zip(cuts, cuts[1:]):
@@ -103,10 +113,12 @@ def make_scene(rng: np.random.Generator, mixer: Mixer, voices: list[Voice], scri
     band = pass_band(rng, telephone)
     channels = make_channels(rng, mixer, len(voices), band, telephone and rng.random() < 0.6)
     levels_db = rng.normal(0, rng.uniform(0, 6), len(voices))
+    levels_db[1:2] += script.faint_db
+    people = len(voices) - script.bystander
     mel = np.zeros((frames, BANDS), np.float32)
     turns: list[Turn] = []
     speech = [np.zeros(frames, bool)]
-    odds = rng.dirichlet(np.full(len(voices), script.evenness or 3.0)) + 1e-3
+    odds = rng.dirichlet(np.full(people, script.evenness or 3.0)) + 1e-3
 
     def say(who: int, start: int, seconds: float, gain_db: float = 0) -> int:
         voice, channel = voices[who], channels[who]
@@ -118,23 +130,30 @@ def make_scene(rng: np.random.Generator, mixer: Mixer, voices: list[Voice], scri
         return len(direct)
 
     def somebody_but(who: int) -> int:
-        others = odds * (np.arange(len(voices)) != who)
-        return int(rng.choice(len(voices), p=others / others.sum()))
+        distances = ((np.arange(people) + 0.5) / people - position / frames) / script.presence
+        others = odds * (np.arange(people) != who) / (1 + distances**4)
+        return int(rng.choice(people, p=others / others.sum()))
 
     position, current = int(rng.exponential(20 if rng.random() < 0.8 else 120)), 0
     while position < frames - 15:
         length = say(current, position, np.exp(rng.uniform(*np.log(script.turn_seconds))))
-        if len(voices) > 1 and 60 < length < frames - position and rng.random() < script.interjection:
+        if people > 1 and 60 < length < frames - position and rng.random() < script.interjection:
             at = position + int(rng.integers(10, length - 30))
             who, seconds = somebody_but(current), 2 ** rng.uniform(-2, script.interjection_octaves)
             say(who, at, seconds, rng.uniform(script.interjection_db, 1))
-        same_voice = len(voices) == 1 or rng.random() < script.stay
+        same_voice = people == 1 or rng.random() < script.stay
         position += max(length // 2, length + _gap(rng, script, same_voice))
-        if len(voices) > 1 and same_voice and 10 < position < frames - 60 and rng.random() < script.reply:
+        if people > 1 and same_voice and 10 < position < frames - 60 and rng.random() < script.reply:
             position -= int(rng.integers(10))
             position += say(somebody_but(current), position, rng.uniform(0.2, 0.7), rng.uniform(-6, 1))
             position += int(rng.exponential(script.pause_seconds) * FRAMES_PER_SECOND) - 5
         if not same_voice:
-            current = somebody_but(current) if script.evenness else (current + 1) % len(voices)
-    _add_background(rng, mixer, mel, np.any(speech, 0), band, levels_db.min())
-    return Scene(_process(rng, mixer, mel), np.array(speech)[1:], turns, voices)
+            current = somebody_but(current) if script.evenness else (current + 1) % people
+    spoken, count, faintest_db = np.array(speech), len(turns), levels_db[:people].min()
+    if script.bystander:
+        levels_db[-1] = min(faintest_db - 10, levels_db[:people].max() - rng.uniform(18, 32))
+        pauses = np.flatnonzero(~spoken.any(0))
+        for at in rng.choice(pauses, min(len(pauses), 1 + len(pauses) // 150, 6)):
+            say(people, at, 2 ** rng.uniform(-1.5, 1.3))
+    _add_background(rng, mixer, mel, spoken.any(0), band, faintest_db, rng.random() < script.noise)
+    return Scene(_process(rng, mixer, mel), spoken[1:], turns[:count], voices[:people])

@@ -32,8 +32,8 @@ def switch_losses(logits: Tensor, answers: Tensor) -> Losses:
 def train_decoder(folder: Path, rounds: list[tuple[int, int]]) -> list[Perceptron]:
     """Each round is a number of conversations to run, then a number of steps to learn from those runs."""
     networks = [
-        Perceptron("merge", [32, 48, 1], 2, merge_losses),
-        Perceptron("activity", [80, 64, 48, 4], 5, activity_losses),
+        Perceptron("merge", [32, 48, 1], 2, merge_losses, noise=0.15),
+        Perceptron("activity", [88, 64, 48, 4], 5, activity_losses),
         Perceptron("switch", [40, 48, 32, 2], 2, switch_losses),
     ]
     for index, (conversations, steps) in enumerate(rounds):

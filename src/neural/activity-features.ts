@@ -1,9 +1,9 @@
 import type { Path } from './alignment.js';
-import { amount } from './feature-scales.js';
+import { amount, levelStep } from './feature-scales.js';
 import { type FeatureTable, featureWriter } from './feature-table.js';
 import { cosine, LEVEL, logOdds, meanLevel, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import type { FrameLog } from './frame-log.js';
-import { FRAME_COUNT, FRAME_NORMS, OVERLAP_LOG_ODDS } from './piece.js';
+import { FRAME_COUNT, FRAME_NORMS, OVERLAP_LOG_ODDS, overallLevel, total } from './piece.js';
 
 /** The frames on each side of a frame that the activity network sees, at most. */
 const CONTEXT = 12;
@@ -56,23 +56,38 @@ const weightOf = ({ path }: Contest, cluster: number): number =>
 const agreement = ({ path }: Contest, cluster: number): number =>
   cluster < 0 ? 0 : (4 * norm(path.clusters[cluster].sum)) / (path.clusters[cluster].sum[FRAME_NORMS] + 1e-6) - 3;
 
+const levelOf = ({ path }: Contest, cluster: number): number =>
+  cluster < 0 ? 0 : levelStep(meanLevel(path.clusters[cluster].sum) - overallLevel(path.clusters));
+
+const doubt = ({ path }: Contest, cluster: number): number =>
+  cluster < 0 ? 0 : Math.max(-8, path.clusters[cluster].mergeLogOdds) / 3 + 1;
+
+const perFrame = ({ path }: Contest, cluster: number, field: number): number =>
+  cluster < 0 ? 0 : path.clusters[cluster].sum[field] / path.clusters[cluster].sum[FRAME_COUNT];
+
 /** Features of the two speakers. */
 export const SPEAKER_FEATURES: FeatureTable<Contest> = {
   holderWeight: (contest) => weightOf(contest, contest.holder),
   rivalWeight: (contest) => weightOf(contest, contest.rival),
   similarity: ({ path, holder, rival }) =>
     rival < 0 ? 0 : 2 * cosine(path.clusters[holder].sum, path.clusters[rival].sum),
-  holderOverlap: ({ path, holder }) =>
-    logOdds(path.clusters[holder].sum[OVERLAP] / path.clusters[holder].sum[FRAME_COUNT]) + 3,
-  holderCleanness: ({ path, holder }) =>
-    path.clusters[holder].sum[OVERLAP_LOG_ODDS] / path.clusters[holder].sum[FRAME_COUNT] + 4,
+  holderOverlap: (contest) => logOdds(perFrame(contest, contest.holder, OVERLAP)) + 3,
+  rivalOverlap: (contest) => 4 * perFrame(contest, contest.rival, OVERLAP),
+  holderCleanness: (contest) => perFrame(contest, contest.holder, OVERLAP_LOG_ODDS) + 4,
+  holderSpeech: (contest) => 8 * perFrame(contest, contest.holder, SPEECH) - 7,
+  holderClarity: (contest) => 6 * perFrame(contest, contest.holder, WEIGHT) - 3,
+  holderLevel: (contest) => levelOf(contest, contest.holder),
+  rivalLevel: (contest) => levelOf(contest, contest.rival),
+  holderDoubt: (contest) => doubt(contest, contest.holder),
+  rivalDoubt: (contest) => doubt(contest, contest.rival),
+  totalWeight: ({ path }) => amount(total(path.clusters, WEIGHT), 400) - 1,
   holderAgreement: (contest) => agreement(contest, contest.holder),
   rivalAgreement: (contest) => agreement(contest, contest.rival),
   speakers: ({ path }) => Math.min(4, path.clusters.length) - 2,
 };
 
 /** Each track in each stretch, then the features of the speakers. */
-export const ACTIVITY_INPUTS = 80;
+export const ACTIVITY_INPUTS = 88;
 
 /** The other speaker whom the frames around `index` fit best, or who has the floor in some of them. */
 export function findRival(path: Path, index: number): number {

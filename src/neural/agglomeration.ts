@@ -1,6 +1,6 @@
 import { tableOf } from './embedding-table.js';
-import { accumulate } from './frame.js';
-import { type Cluster, createCluster, type Piece, typicalNorm } from './piece.js';
+import { accumulate, WEIGHT } from './frame.js';
+import { type Cluster, createCluster, overallLevel, type Piece, total, typicalNorm } from './piece.js';
 
 /**
  * How much fit two sums of embeddings lose if one direction must describe both, `|a| + |b| − |a + b|`, from their lengths
@@ -10,49 +10,51 @@ export function mergeLoss(a: number, b: number, ab: number): number {
   return a + b - Math.sqrt(Math.abs(a * a + b * b + 2 * ab));
 }
 
-/** Three square tables. Clustering is never interrupted, so all streams share them. */
+/** Two square tables. Clustering is never interrupted, so all streams share them. */
 let tables: Float64Array | undefined;
 
 /** Pieces on their way to clusters. A cluster is known by the index of one of its pieces. Losses are in frames' worth. */
 export class Agglomeration {
   /** The clusters that are left. */
-  readonly left: number[];
-  readonly clusters: Cluster[];
+  readonly left: number[] = [];
+  readonly clusters: Cluster[] = [];
   /** For each piece, its cluster. */
-  readonly owners: number[];
+  readonly owners: number[] = [];
   /** The length of a typical frame's embedding. */
   readonly unit: number;
+  /** The weight and the mean level of all the pieces. */
+  readonly weight: number;
+  readonly level: number;
   private readonly size: number;
-  /** The dot products of clusters with clusters, and of clusters with pieces. */
+  /** The dot products of the clusters' sums. */
   private readonly dots: Float64Array;
-  private readonly pieceDots: Float64Array;
   /** What merging each pair would lose, or `Infinity` once it is refused. */
   private readonly losses: Float64Array;
   /** For each cluster, the length of its sum, and the cluster with which it would lose least. */
-  private readonly norms: number[];
-  private readonly partners: number[];
+  private readonly norms: number[] = [];
+  private readonly partners: number[] = [];
 
   constructor(readonly pieces: readonly Piece[]) {
     const size = (this.size = pieces.length);
     const area = size * size;
-    if (!tables || tables.length < 3 * area) tables = new Float64Array(4 * area);
+    if (!tables || tables.length < 2 * area) tables = new Float64Array(3 * area);
     this.dots = tables.subarray(0, area);
-    this.pieceDots = tables.subarray(area, 2 * area);
-    this.losses = tables.subarray(2 * area, 3 * area);
+    this.losses = tables.subarray(area, 2 * area);
     this.unit = typicalNorm(pieces);
-    this.left = pieces.map((_, index) => index);
-    this.owners = this.left.slice();
-    this.clusters = pieces.map((piece) => createCluster([piece]));
-    this.norms = pieces.map(({ norm }) => norm);
+    this.weight = total(pieces, WEIGHT);
+    this.level = overallLevel(pieces);
     const table = tableOf(pieces);
     for (let i = 0; i < size; i++) {
+      this.left.push(i);
+      this.owners.push(i);
+      this.clusters.push(createCluster([pieces[i]]));
+      this.norms.push(pieces[i].norm);
       const products = table.dotEarlierRows(i);
       this.dots[i * size + i] = this.norms[i] ** 2;
       this.losses[i * size + i] = Infinity;
       for (let j = 0; j < i; j++) this.setPair(i, j, products[j]);
     }
-    this.pieceDots.set(this.dots);
-    this.partners = this.left.map((index) => this.findPartner(index));
+    for (let i = 0; i < size; i++) this.partners.push(this.findPartner(i));
   }
 
   /** The pair that would lose least, of those not refused. */
@@ -78,10 +80,6 @@ export class Agglomeration {
     return this.dots[i * this.size + j] / (this.norms[i] * this.norms[j]);
   }
 
-  pieceCosine(cluster: number, piece: number): number {
-    return this.pieceDots[cluster * this.size + piece] / (this.norms[cluster] * this.pieces[piece].norm);
-  }
-
   /** The cluster most similar to `index`, leaving out `except`, or -1. */
   nearest(index: number, except = index): number {
     let best = -1;
@@ -103,7 +101,7 @@ export class Agglomeration {
 
   /** The merged cluster is new, so no refusal holds for it. */
   merge(i: number, j: number): void {
-    const { clusters, dots, left, losses, norms, owners, partners, pieceDots, size } = this;
+    const { clusters, dots, left, losses, norms, owners, partners, size } = this;
     const kept = clusters[i].pieces.length >= clusters[j].pieces.length ? i : j;
     const absorbed = i + j - kept;
     const { pieces, sum } = clusters[kept];
@@ -112,10 +110,7 @@ export class Agglomeration {
     clusters[kept].lastLoss = this.loss(i, j) * this.unit;
     accumulate(clusters[kept].sum, clusters[absorbed].sum);
     for (const piece of clusters[absorbed].pieces) pieces.push(piece);
-    for (let piece = 0; piece < size; piece++) {
-      pieceDots[kept * size + piece] += pieceDots[absorbed * size + piece];
-      if (owners[piece] === absorbed) owners[piece] = kept;
-    }
+    for (let piece = 0; piece < size; piece++) if (owners[piece] === absorbed) owners[piece] = kept;
     left[left.indexOf(absorbed)] = left[left.length - 1];
     left.pop();
     norms[kept] = Math.sqrt(Math.abs(norms[i] ** 2 + 2 * dots[i * size + j] + norms[j] ** 2) + 1e-12);
@@ -138,7 +133,12 @@ export class Agglomeration {
     const { left, losses } = this;
     const row = index * this.size;
     let best = index;
-    for (let i = 0; i < left.length; i++) if (losses[row + left[i]] < losses[row + best]) best = left[i];
+    let least = Infinity;
+    for (let i = 0; i < left.length; i++) {
+      if (losses[row + left[i]] >= least) continue;
+      best = left[i];
+      least = losses[row + best];
+    }
     return best;
   }
 }

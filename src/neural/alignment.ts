@@ -1,6 +1,6 @@
 import { logOdds, norm, ONSET, WEIGHT } from './frame.js';
 import type { FrameLog } from './frame-log.js';
-import { type Cluster, isVoiced, typicalNorm } from './piece.js';
+import { type Cluster, isVoiced, type Piece, typicalNorm } from './piece.js';
 import { SETTINGS } from './settings.js';
 
 /** A pause of this many frames makes a change as cheap as a pause can. */
@@ -9,6 +9,9 @@ const LEAST_COST = 0.15;
 
 /** Which cluster holds the floor in each frame from `start` on. In a pause it is whoever is nearer in time. */
 export class Path {
+  /** Pieces that count as speech, however faint they are. */
+  readonly assured: Piece[] = [];
+
   constructor(
     readonly start: number,
     readonly clusters: readonly Cluster[],
@@ -35,9 +38,14 @@ export class Path {
   /** Gives each cluster its heaviest piece, so that none is lost where the search found no turn worth its cost. */
   hearEverybody(): void {
     this.clusters.forEach(({ pieces }, cluster) => {
-      const { start, end } = pieces.reduce((best, piece) => (piece.sum[WEIGHT] > best.sum[WEIGHT] ? piece : best));
-      this.holders.fill(cluster, Math.max(0, start - this.start), Math.max(0, end - this.start));
+      const heaviest = pieces.reduce((best, piece) => (piece.sum[WEIGHT] > best.sum[WEIGHT] ? piece : best));
+      this.holders.fill(cluster, Math.max(0, heaviest.start - this.start), Math.max(0, heaviest.end - this.start));
+      this.assured.push(heaviest);
     });
+  }
+
+  isAssured(index: number): boolean {
+    return this.assured.some(({ start, end }) => index >= start && index < end);
   }
 
   changesAt(before: number, after: number): boolean {
@@ -59,10 +67,11 @@ function changeCost(frames: FrameLog, index: number, pause: number): number {
 export function align(frames: FrameLog, start: number, end: number, clusters: readonly Cluster[]): Path {
   const count = clusters.length;
   const unit = typicalNorm(clusters);
-  const scales = clusters.map(({ sum }) => 1 / (norm(sum) * unit));
+  const scales = new Float64Array(count);
+  for (let cluster = 0; cluster < count; cluster++) scales[cluster] = 1 / (norm(clusters[cluster].sum) * unit);
   const similarities = frames.dots(start, end, clusters);
   const cameFrom = new Uint16Array((end - start) * count);
-  const scores = clusters.map(() => 0.0);
+  const scores = new Float64Array(count);
   const voiced: number[] = [];
   let leader = 0;
   for (let index = start; index < end; index++) {

@@ -1,16 +1,18 @@
 import { Agglomeration } from './agglomeration.js';
 import type { Decisions } from './decisions.js';
+import { WEIGHT } from './frame.js';
 import { gatherEvidence } from './merge-evidence.js';
 import type { Cluster, Piece } from './piece.js';
-import { SETTINGS } from './settings.js';
+import { SETTINGS, type Thresholds } from './settings.js';
 
 /** Clusters with a lower cosine and a higher loss are two people. The network has seen few so large, and is not asked. */
 const PLAINLY_DIFFERENT = { cosine: 0.65, loss: 40 };
 
-export interface ClusteringRules {
+/** The weights of the smaller cluster, about 4 s and 40 s of speech, between which `mergeRelief` acts. */
+const RELIEF_WEIGHTS = { from: 30, to: 300 };
+
+export interface ClusteringRules extends Pick<Thresholds, 'mergeLogOdds' | 'mergeRelief'> {
   readonly decisions: Pick<Decisions, 'merge'>;
-  /** The log-odds above which two clusters are merged. */
-  readonly mergeLogOdds: number;
   /** The fewest and the most clusters to end with. */
   readonly fewest: number;
   readonly most: number;
@@ -38,9 +40,11 @@ export function clusterPieces(
   const asked = new Map<number, number>();
   const pairKey = (i: number, j: number): number => Math.min(i, j) * state.pieces.length + Math.max(i, j);
   const margin = (i: number, j: number): number => {
-    const logOdds = rules.decisions.merge(gatherEvidence(state, i, j, remembered.length));
+    const evidence = gatherEvidence(state, i, j, remembered.length);
+    const logOdds = rules.decisions.merge(evidence);
     asked.set(pairKey(i, j), logOdds);
-    return logOdds - rules.mergeLogOdds;
+    const size = Math.min(evidence.smaller.sum[WEIGHT], RELIEF_WEIGHTS.to) / RELIEF_WEIGHTS.from;
+    return logOdds - rules.mergeLogOdds + rules.mergeRelief * Math.log(Math.max(1, size));
   };
   const accepts = (i: number, j: number): boolean => {
     const loss = state.loss(i, j);
@@ -54,9 +58,10 @@ export function clusterPieces(
     else if (accepts(pair[0], pair[1])) state.merge(pair[0], pair[1]);
     else state.refuse(pair[0], pair[1]);
   }
-  return state.left.map((index) => {
-    const cluster = state.clusters[index];
-    cluster.mergeLogOdds = asked.get(pairKey(index, state.nearest(index))) ?? -Infinity;
-    return cluster;
-  });
+  const clusters: Cluster[] = [];
+  for (const index of state.left) {
+    state.clusters[index].mergeLogOdds = asked.get(pairKey(index, state.nearest(index))) ?? -Infinity;
+    clusters.push(state.clusters[index]);
+  }
+  return clusters;
 }

@@ -78,7 +78,7 @@ export class Committer {
     const rival = path ? findRival(path, index) : NOBODY;
     const activity = path && this.decisions.activity(this.frames, path, index, rival);
     const change = activity?.change ?? NO_CHANGE;
-    if (!path || !activity || activity.speech < SETTINGS.speechLogOdds) {
+    if (!path || !activity || (activity.speech < SETTINGS.speechLogOdds && !path.isAssured(index))) {
       this.segments.push(index, change);
       return NOBODY;
     }

@@ -69,7 +69,8 @@ export class Decoder {
     const names = resumed.map(({ name }) => name);
     this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers);
     this.labels.update(memory.speakers);
-    this.clustering = { decisions, mergeLogOdds: thresholds.mergeLogOdds, fewest: 1, most: maxSpeakers };
+    const { mergeLogOdds, mergeRelief } = thresholds;
+    this.clustering = { decisions, mergeLogOdds, mergeRelief, fewest: 1, most: maxSpeakers };
     const minSpeakers = this.isLive ? 1 : options.minSpeakers;
     const rules = { ...thresholds, minSpeakers, labelsOverlaps: !this.isLive };
     this.committer = new Committer(frames, this.labels, decisions, rules, report);
@@ -135,7 +136,7 @@ export class Decoder {
     if (this.voicedUntil === 0) return undefined;
     const candidates = likelySpeakers(speakers, () => splitIntoPieces(this.frames, start, end));
     const path = align(this.frames, start, end, candidates);
-    if (speakers.length <= this.options.minSpeakers) path.hearEverybody();
+    if (speakers.length > 1 && speakers.length <= this.options.minSpeakers) path.hearEverybody();
     return path;
   }
 }

@@ -7,3 +7,8 @@ export function amount(value: number, most: number): number {
 export function closeness(cosine: number): number {
   return -Math.log(1.03 - Math.min(1, cosine)) - 1;
 }
+
+/** A difference of levels, in natural logarithms of power, on a scale of about unit size. It stops counting at 30 dB. */
+export function levelStep(difference: number): number {
+  return Math.max(-7, Math.min(7, difference)) / 2.5;
+}

@@ -46,7 +46,7 @@ export function unusedNames(taken: readonly string[]): () => string {
 export class Labels {
   private speakers: readonly Cluster[] = [];
   private labels = new Map<Cluster, number>();
-  /** For each label, what it is called when no known voice fits, and what it was called last. */
+  /** For each label, what it is called when no known voice fits, and the known name that it was called last. */
   private readonly plainNames = new Map<number, string>();
   private readonly lastNames = new Map<number, string>();
   private readonly nextName: () => string;
@@ -117,7 +117,8 @@ export class Labels {
     );
     const isTaken = named?.name === except && this.voices.filter(({ name }) => name === except).length === 1;
     const called = named && !isTaken ? named : { name: this.plainName(label) };
-    this.lastNames.set(label, called.name);
+    if (called === named) this.lastNames.set(label, called.name);
+    else this.lastNames.delete(label);
     return called;
   }
 

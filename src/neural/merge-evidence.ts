@@ -18,6 +18,8 @@ export interface TurnTaking {
   /** How many of those turns have no pause, and the total log-odds of an onset in them. */
   joins: number;
   joinOnsets: number;
+  /** The weight of the smaller cluster's longest turn. */
+  longestTurn: number;
 }
 
 /** What is known when two clusters are proposed for a merge. Similarities are cosines. */
@@ -33,33 +35,12 @@ export interface MergeEvidence {
   readonly loss: number;
   readonly smallerLoss: number;
   readonly largerLoss: number;
-  /** The squared distance between the two, over the variance of their pieces along the same line. */
-  readonly separation: number;
   readonly turnTaking: TurnTaking;
-  /** The weight of all the speech that is being clustered. */
+  /** The weight and the mean level of all the speech that is being clustered. */
   readonly totalWeight: number;
+  readonly overallLevel: number;
   /** Whether the smaller cluster holds the newest piece, whose speech may go on. */
   readonly isNewest: boolean;
-}
-
-function separation(state: Agglomeration, a: number, b: number): number {
-  const along = (cluster: number): { mean: number; variance: number } => {
-    let weight = 1e-6;
-    let sum = 0;
-    let squares = 0;
-    for (let piece = 0; piece < state.owners.length; piece++) {
-      if (state.owners[piece] !== cluster) continue;
-      const position = state.pieceCosine(a, piece) - state.pieceCosine(b, piece);
-      const own = state.pieces[piece].sum[WEIGHT];
-      weight += own;
-      sum += own * position;
-      squares += own * position * position;
-    }
-    return { mean: sum / weight, variance: Math.max(0, squares / weight - (sum / weight) ** 2) };
-  };
-  const first = along(a);
-  const second = along(b);
-  return (first.mean - second.mean) ** 2 / (first.variance + second.variance + 1e-3);
 }
 
 function turnTaking(
@@ -68,7 +49,11 @@ function turnTaking(
   larger: number,
   firstInOrder: number,
 ): TurnTaking {
-  const counts: TurnTaking = { stays: 0, borders: 0, turns: 0, turnPauses: 0, joins: 0, joinOnsets: 0 };
+  const counts: TurnTaking = { stays: 0, borders: 0, turns: 0, turnPauses: 0, joins: 0, joinOnsets: 0, longestTurn: 0 };
+  for (let i = firstInOrder, turn = 0; i < pieces.length; i++) {
+    turn = owners[i] === smaller ? turn + pieces[i].sum[WEIGHT] : 0;
+    counts.longestTurn = Math.max(counts.longestTurn, turn);
+  }
   for (let i = firstInOrder + 1; i < pieces.length; i++) {
     if (owners[i - 1] !== smaller && owners[i] !== smaller) continue;
     const other = owners[i] === smaller ? owners[i - 1] : owners[i];
@@ -87,7 +72,7 @@ function turnTaking(
 
 /** @param firstInOrder From this index on, the pieces are in order of time. */
 export function gatherEvidence(state: Agglomeration, i: number, j: number, firstInOrder: number): MergeEvidence {
-  const { clusters, left, owners, unit } = state;
+  const { clusters, owners, unit } = state;
   const smaller = clusters[i].sum[WEIGHT] <= clusters[j].sum[WEIGHT] ? i : j;
   const larger = i + j - smaller;
   const third = state.nearest(smaller, larger);
@@ -101,9 +86,9 @@ export function gatherEvidence(state: Agglomeration, i: number, j: number, first
     loss: state.loss(i, j),
     smallerLoss: clusters[smaller].lastLoss / unit,
     largerLoss: clusters[larger].lastLoss / unit,
-    separation: separation(state, smaller, larger),
     turnTaking: turnTaking(state, smaller, larger, firstInOrder),
-    totalWeight: left.reduce((total, index) => total + clusters[index].sum[WEIGHT], 0),
+    totalWeight: state.weight,
+    overallLevel: state.level,
     isNewest: owners[owners.length - 1] === smaller,
   };
 }

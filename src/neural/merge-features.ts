@@ -1,6 +1,6 @@
-import { amount, closeness } from './feature-scales.js';
+import { amount, closeness, levelStep } from './feature-scales.js';
 import type { FeatureTable } from './feature-table.js';
-import { cosine, meanLevel, norm, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from './frame.js';
+import { cosine, meanLevel, norm, ONSET, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from './frame.js';
 import type { MergeEvidence } from './merge-evidence.js';
 import { type Cluster, FRAME_COUNT, FRAME_NORMS, PIECE_COUNT, PIECE_NORMS } from './piece.js';
 
@@ -18,7 +18,6 @@ export const MERGE_FEATURES: FeatureTable<MergeEvidence> = {
   loss: ({ loss }) => amount(loss, 60),
   smallerLoss: ({ smallerLoss, loss }) => lossRatio(smallerLoss, loss),
   largerLoss: ({ largerLoss, loss }) => lossRatio(largerLoss, loss),
-  separation: ({ separation }) => Math.log(Math.min(separation, 40) + 0.1) / 2 - 1,
 
   smallerWeight: ({ smaller }) => amount(smaller.sum[WEIGHT], 400),
   largerWeight: ({ larger }) => amount(larger.sum[WEIGHT], 600),
@@ -35,13 +34,14 @@ export const MERGE_FEATURES: FeatureTable<MergeEvidence> = {
   smallerSpeech: ({ smaller }) => 5 * perFrame(smaller, SPEECH) - 4.5,
   smallerOverlap: ({ smaller }) => 3 * perFrame(smaller, OVERLAP),
   largerOverlap: ({ larger }) => 3 * perFrame(larger, OVERLAP),
-  levelDifference: ({ smaller, larger }) => 2 * Math.tanh((level(smaller) - level(larger)) / 3),
+  smallerOnset: ({ smaller }) => 10 * perFrame(smaller, ONSET) - 1,
+  smallerLevel: ({ smaller, overallLevel }) => levelStep(level(smaller) - overallLevel),
+  levelDifference: ({ smaller, larger }) => levelStep(level(smaller) - level(larger)),
   levelDistance: ({ smaller, larger }) => Math.min(3, Math.abs(level(smaller) - level(larger))) - 1,
 
   stayShare: ({ turnTaking: { stays, borders } }) => (3 * (stays + 0.5)) / (stays + borders + 1) - 1,
   orderedPieces: ({ turnTaking: { stays, borders } }) => amount(stays + borders, 60),
-  turns: ({ turnTaking: { turns } }) => 2 * amount(turns, 30) + 1,
-  turnShare: ({ turnTaking: { turns, borders } }) => (2 * (turns + 0.5)) / (borders + 1) - 1,
+  longestTurn: ({ turnTaking: { longestTurn } }) => amount(longestTurn, 100),
   turnPause: ({ turnTaking: { turns, turnPauses } }) => turnPauses / (turns + 0.5),
   joins: ({ turnTaking: { joins } }) => 2 * amount(joins, 10) + 2,
   joinOnset: ({ turnTaking: { joins, joinOnsets } }) => joinOnsets / (joins + 0.5) / 3,

@@ -1,4 +1,4 @@
-import { accumulate, FRAME_SIZE, logOdds, norm, ONSET, OVERLAP, SPEECH } from './frame.js';
+import { accumulate, FRAME_SIZE, LEVEL, logOdds, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import type { FrameLog } from './frame-log.js';
 import { SETTINGS } from './settings.js';
 
@@ -72,19 +72,27 @@ export function createPiece(frames: FrameLog, start: number, end: number): Piece
   };
 }
 
+/** One field of the sums of some pieces or clusters, added up. It is never quite 0, so it can divide. */
+export function total(parts: readonly { sum: Float32Array }[], field: number): number {
+  let result = 1e-9;
+  for (let i = 0; i < parts.length; i++) result += parts[i].sum[field];
+  return result;
+}
+
 /** The mean length of a frame's embedding, in some pieces or clusters. */
 export function typicalNorm(parts: readonly { sum: Float32Array }[]): number {
-  let [norms, count] = [1e-9, 1e-9];
-  for (const { sum } of parts) {
-    norms += sum[FRAME_NORMS];
-    count += sum[FRAME_COUNT];
-  }
-  return norms / count;
+  return total(parts, FRAME_NORMS) / total(parts, FRAME_COUNT);
+}
+
+/** The mean logarithm of the power in some pieces or clusters. */
+export function overallLevel(parts: readonly { sum: Float32Array }[]): number {
+  return total(parts, LEVEL) / total(parts, WEIGHT);
 }
 
 export function createCluster(pieces: Piece[]): Cluster {
   const lastLoss = pieces[0].joiningLoss;
-  if (pieces.length === 1) return { pieces, sum: pieces[0].sum, mergeLogOdds: -Infinity, lastLoss };
+  // A new array has no spare capacity, which would take memory for each of a stream's many remembered speakers.
+  if (pieces.length === 1) return { pieces: [pieces[0]], sum: pieces[0].sum, mergeLogOdds: -Infinity, lastLoss };
   const sum = new Float32Array(SUM_SIZE);
   for (const piece of pieces) accumulate(sum, piece.sum);
   return { pieces, sum, mergeLogOdds: -Infinity, lastLoss };

@@ -62,10 +62,17 @@ export function condense(pieces: readonly Piece[], most: number): Piece[] {
 export function likelySpeakers(speakers: readonly Cluster[], piecesOf: () => readonly Piece[]): Cluster[] {
   if (speakers.length <= RECENT_SPEAKERS) return [...speakers];
   const likely = new Set(speakers.slice(0, RECENT_SPEAKERS));
-  const norms = speakers.map(({ sum }) => norm(sum));
+  const norms = Float64Array.from(speakers, ({ sum }) => norm(sum));
   for (const { sum } of piecesOf()) {
-    const fits = speakers.map((speaker, index) => dot(sum, speaker.sum) / norms[index]);
-    likely.add(speakers[fits.reduce((best, fit, index) => (fit > fits[best] ? index : best), 0)]);
+    let best = 0;
+    let highest = -Infinity;
+    for (let index = 0; index < speakers.length; index++) {
+      const fit = dot(sum, speakers[index].sum) / norms[index];
+      if (fit <= highest) continue;
+      best = index;
+      highest = fit;
+    }
+    likely.add(speakers[best]);
   }
   return [...likely];
 }

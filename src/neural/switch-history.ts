@@ -12,7 +12,7 @@ export class SwitchHistory {
   turnFrames = 0;
   disagreement = 0;
   spokenUntil = 0;
-  private readonly records = new Map<number, number>();
+  private readonly records = new Float32Array(MOST_RECORDS);
   private switches = 1;
   private spoken = 50;
 
@@ -23,11 +23,11 @@ export class SwitchHistory {
 
   /** A running mean of the confidence of the switches to a label, as log-odds. */
   record(label: number | undefined): number {
-    return label === undefined ? 0 : (this.records.get(label % MOST_RECORDS) ?? 0);
+    return label === undefined ? 0 : this.records[label % MOST_RECORDS];
   }
 
   switchTo(label: number, confidence: number): void {
-    this.records.set(label % MOST_RECORDS, RECORD_MEMORY * this.record(label) + (1 - RECORD_MEMORY) * confidence);
+    this.records[label % MOST_RECORDS] = RECORD_MEMORY * this.record(label) + (1 - RECORD_MEMORY) * confidence;
     this.label = label;
     this.disagreement = this.turnFrames = 0;
     this.switches++;

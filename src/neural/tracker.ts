@@ -36,7 +36,8 @@ export class SpeakerTracker {
   /** Clusters the window's pieces afresh, together with the remembered ones. */
   cluster(rules: ClusteringRules): void {
     const { recalled, dormant } = this.memory.recall(this.pieces);
-    const remembered = recalled.flatMap(({ pieces }) => pieces);
+    const remembered: Piece[] = [];
+    for (const { pieces } of recalled) remembered.push(...pieces);
     const [fewest, most] = [rules.fewest - dormant.length, rules.most - dormant.length];
     this.active = clusterPieces(remembered, this.pieces, { ...rules, fewest, most });
     this.dormant = dormant;
@@ -53,7 +54,11 @@ export class SpeakerTracker {
     this.start = Math.max(this.start, Math.min(until, staying[0]?.start ?? until));
     if (staying.length === this.pieces.length) return;
     this.pieces = staying;
-    const past = this.active.map(({ pieces }) => pieces.filter(({ heardUntil }) => heardUntil <= until));
-    this.memory.store([...past.filter(({ length }) => length > 0).map(createCluster), ...this.dormant]);
+    const speakers: Cluster[] = [];
+    for (const { pieces } of this.active) {
+      const past = pieces.filter(({ heardUntil }) => heardUntil <= until);
+      if (past.length > 0) speakers.push(createCluster(past));
+    }
+    this.memory.store([...speakers, ...this.dormant]);
   }
 }

@@ -30,8 +30,8 @@ describe.skipIf(!hasShared)('on the labelled recordings', () => {
 
   test.each([
     [Infinity, { f1: 0.79, der: 0.15, count: 0.66, short: 0.63, overlap: 0.38 }],
-    [2, { f1: 0.73, der: 0.2, count: 0.58, short: 0.58, overlap: 0.28 }],
-    [1, { f1: 0.69, der: 0.22, count: 0.56, short: 0.58, overlap: 0.26 }],
+    [2, { f1: 0.75, der: 0.19, count: 0.62, short: 0.58, overlap: 0.28 }],
+    [1, { f1: 0.73, der: 0.21, count: 0.6, short: 0.57, overlap: 0.26 }],
   ])('at a latency of %d s it finds changes, speakers and overlaps, on time', (latency, floors) => {
     const detections = run({ latency });
     const figures = { ...measure(recordings, detections).mean, ...measureDetails(recordings, detections) };
@@ -134,7 +134,7 @@ describe.skipIf(!hasShared)('on long conversations', () => {
 
   test.each([
     [Infinity, 0.06],
-    [2, 0.11],
+    [2, 0.09],
   ])('labels do not multiply, at a latency of %d s', (latency, der) => {
     const detections = wideband.map((frames) => diarize(frames, { latency }));
     expect(measure(recordings, detections).mean.der).toBeLessThanOrEqual(der);

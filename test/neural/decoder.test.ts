@@ -162,6 +162,18 @@ describe('counts, in the file mode', () => {
     expect(new Set(decode([[A, 300]], { lag: Infinity, minSpeakers }, refuse).turns).size).toBe(minSpeakers);
   });
 
+  test('a voice that is taken for background is heard if the count needs it', () => {
+    const lines: Line[] = [
+      [A, 60],
+      [B, 12],
+    ];
+    const deaf = {
+      activity: (_frames, _path, index) => ({ speech: index < 60 ? 8 : -8, overlap: -8, holder: 8, change: 0 }),
+    };
+    expect(decode(lines, { lag: Infinity }, deaf).turns).toEqual(['S1']);
+    expect(decode(lines, { lag: Infinity, minSpeakers: 2 }, deaf).turns).toEqual(['S1', 'S2']);
+  });
+
   test('of three voices, the two that are alike are made one', () => {
     const lines: Line[] = [
       [A, 60],

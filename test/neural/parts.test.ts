@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ACTIVITY_INPUTS, ActivityFeatures } from '../../src/neural/activity-features.js';
 import { align } from '../../src/neural/alignment.js';
 import { clusterPieces } from '../../src/neural/clustering.js';
-import { accumulate, cosine, dot, FRAME_SIZE, norm } from '../../src/neural/frame.js';
+import { accumulate, cosine, dot, FRAME_SIZE, norm, WEIGHT } from '../../src/neural/frame.js';
 import { MERGE_FEATURES } from '../../src/neural/merge-features.js';
 import { createCluster, createPiece, typicalNorm } from '../../src/neural/piece.js';
 import { splitIntoPieces } from '../../src/neural/segmentation.js';
@@ -76,6 +76,29 @@ test('a change is cheaper in a pause, or at an onset, than within speech', () =>
   ).toBe(true);
 });
 
+test('with relief, a doubtful merge is made between two who said much, and not with one who said little', () => {
+  const count = (frames, mergeRelief) => {
+    const log = logOf(
+      framesOf([
+        [A, 600],
+        [B, frames],
+      ]),
+    );
+    const pieces = [createPiece(log, 0, 600), createPiece(log, 600, log.length)];
+    // A shared direction keeps the two from being plainly different.
+    pieces[1] = { ...pieces[1], sum: pieces[1].sum.map((value, i) => value + (pieces[0].sum[i] * frames) / 600) };
+    pieces[1].norm = norm(pieces[1].sum);
+    return clusterPieces([], pieces, {
+      decisions: { merge: () => -0.5 },
+      mergeLogOdds: 0,
+      mergeRelief,
+      fewest: 1,
+      most: 9,
+    }).length;
+  };
+  expect([count(300, 0.4), count(300, 0), count(20, 0.4)]).toEqual([1, 2, 2]);
+});
+
 test("clustering to a count gives what a plain search by Ward's criterion gives", () => {
   const line = fc.tuple(fc.nat(1000).map(voice), fc.integer({ min: 2, max: 20 }));
   const property = fc.property(fc.array(line, { minLength: 3, maxLength: 14 }), (lines) => {
@@ -91,7 +114,13 @@ test("clustering to a count gives what a plain search by Ward's criterion gives"
       const { a, b, both } = merges.reduce((best, merge) => (loss(merge) < loss(best) ? merge : best));
       plain = [...plain.filter((cluster) => cluster !== a && cluster !== b), both];
     }
-    const found = clusterPieces([], pieces, { decisions: { merge: () => 1 }, mergeLogOdds: 0, fewest: 2, most: 2 });
+    const found = clusterPieces([], pieces, {
+      decisions: { merge: () => 1 },
+      mergeLogOdds: 0,
+      mergeRelief: 0,
+      fewest: 2,
+      most: 2,
+    });
     const starts = (clusters) =>
       clusters
         .map((cluster) =>
@@ -139,6 +168,7 @@ describe("the networks' inputs", () => {
     clusterPieces([], pieces, {
       decisions: { merge: (evidence) => -asked.push(evidence) },
       mergeLogOdds: 0,
+      mergeRelief: 0,
       fewest: 1,
       most: 9,
     });
@@ -156,6 +186,7 @@ describe("the networks' inputs", () => {
       turnPauses: Math.log(5),
       joins: 1,
       joinOnsets: expect.closeTo(0),
+      longestTurn: smaller.sum[WEIGHT],
     });
   });
 
