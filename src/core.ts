@@ -33,3 +33,4 @@ export {
   type DetectorEvent,
   type StreamOptions,
 } from './detector/streams.js';
+export { warmUp } from './detector/warm-up.js';
