@@ -44,7 +44,7 @@ export interface AttachOptions {
   byChannel?: boolean | ChannelChoice;
   /** The time of the first sample, in seconds. Default 0. With the `voices()` of an earlier stream, it resumes that. */
   startTime?: number;
-  /** The context for a stream or an element. By default one is made. */
+  /** The context for a stream, a track or an element. By default one is made. */
   context?: AudioContext;
   /** A worklet module to load in place of the embedded one: `speaker-change/static/worklet.js`, or your own. */
   workletUrl?: string | URL;
@@ -88,7 +88,8 @@ function chooseChannels({ byChannel, method, channel, startTime }: AttachOptions
 }
 
 /**
- * Starts a detector on a microphone or other stream, a media element or an `AudioNode`, off the main thread.
+ * Starts a detector on a microphone or other stream, a track, a media element or an `AudioNode`, off the main thread.
+ * The method is warmed up first, so that its first decisions do not hold up the context's audio.
  *
  * @param source What to listen to.
  * @param options The method, and where it runs.
@@ -120,8 +121,10 @@ function createNode(
   context: BaseAudioContext,
   { processor, settings, whenMissing }: ProcessorChoice,
 ): AudioWorkletNode {
+  // An offline context has no deadline to keep.
+  const processorOptions: ProcessorSettings = { ...settings, warmsUp: context instanceof AudioContext };
   try {
-    return new AudioWorkletNode(context, processor, { outputChannelCount: [1], processorOptions: settings });
+    return new AudioWorkletNode(context, processor, { outputChannelCount: [1], processorOptions });
   } catch (cause) {
     if ((cause as Error).name !== 'InvalidStateError' || context.state === 'closed') throw cause;
     throw new RangeError(whenMissing, { cause });
@@ -135,7 +138,10 @@ function untilReady(node: AudioWorkletNode): Promise<void> {
     onStateChange = () => context.state === 'closed' && reject(new Error('the AudioContext was closed'));
     context.addEventListener('statechange', onStateChange);
     onStateChange();
-    node.port.onmessage = ({ data }: MessageEvent<ProcessorMessage>) =>
-      data.type === 'failed' ? reject(errorOf(data)) : resolve();
+    node.port.onmessage = ({ data }: MessageEvent<ProcessorMessage>) => {
+      if (data.type === 'warming') node.port.postMessage('warm-up');
+      else if (data.type === 'failed') reject(errorOf(data));
+      else resolve();
+    };
   }).finally(() => context.removeEventListener('statechange', onStateChange));
 }

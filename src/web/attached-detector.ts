@@ -21,6 +21,9 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
   private readonly calls: { name: keyof Results; settle: (answer: Answer) => void }[] = [];
   private lastAnswers?: LastAnswers;
   private state: 'listening' | 'ending' | 'detached' = 'listening';
+  /** Shut during a pause. To disconnect the source would stall it in Chromium, which runs only what is listened to. */
+  private readonly gate: GainNode;
+  private isPaused = false;
   private readonly detached: Promise<void>;
   private onDetached!: (closing: Promise<void>) => void;
 
@@ -36,7 +39,9 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
     this.detached = new Promise((resolve) => (this.onDetached = resolve));
     node.port.onmessage = ({ data }) => this.receive(data);
     this.context.addEventListener('statechange', this.onStateChange);
-    source.node.connect(node);
+    void source.failed?.then((error) => this.detach().then(() => this.report(error)));
+    this.gate = new GainNode(this.context);
+    source.node.connect(this.gate).connect(node);
     // The output is silent. Connecting it makes every browser run the node.
     node.connect(this.context.destination);
   }
@@ -49,6 +54,26 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
   /** Now, on the clock of the events: `startTime`, and the seconds since the detector heard its first sample. */
   get currentTime(): number {
     return this.startTime + (this.firstHeardAt === undefined ? 0 : this.context.currentTime - this.firstHeardAt);
+  }
+
+  /** Whether it is between `pause()` and `resume()`. */
+  get paused(): boolean {
+    return this.isPaused;
+  }
+
+  /**
+   * Stops listening, and leaves the source as it is. The detector hears silence, so its clock runs on, the events that
+   * were due still come, and the open segment ends as at any other silence. It remembers the voices.
+   */
+  pause(): void {
+    this.isPaused = true;
+    this.gate.gain.value = 0;
+  }
+
+  /** Listens again after `pause()`. */
+  resume(): void {
+    this.isPaused = false;
+    this.gate.gain.value = 1;
   }
 
   /** A profile for each voice that has a label so far, as on `SpeakerChangeDetector`. It also works after `detach()`. */
@@ -99,10 +124,12 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
       this.lastAnswers = message.answers;
       this.free();
     }
-    if (message.type === 'failed') {
-      if (this.hasListeners('error')) this.emit('error', errorOf(message), reportError);
-      else reportError(errorOf(message));
-    }
+    if (message.type === 'failed') this.report(errorOf(message));
+  }
+
+  private report(error: Error): void {
+    if (this.hasListeners('error')) this.emit('error', error, reportError);
+    else reportError(error);
   }
 
   private readonly onStateChange = (): void => {
@@ -119,8 +146,9 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
     this.node.port.onmessage = null;
     this.node.port.close();
     this.node.disconnect();
+    this.gate.disconnect();
     try {
-      this.source.node.disconnect(this.node);
+      this.source.node.disconnect(this.gate);
     } catch {
       // Its owner has disconnected it already.
     }

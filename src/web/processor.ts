@@ -1,6 +1,7 @@
 import type { SpeakerChangeDetector } from '../detector/detector.js';
 import { onAnyEvent, type DetectorEvent } from '../detector/streams.js';
 import type { Answer, Failure, PageMessage, ProcessorMessage, ProcessorSettings, Results } from './protocol.js';
+import { startWarmUp } from './worklet-warm-up.js';
 
 // The globals of an AudioWorklet, which TypeScript's DOM library lacks.
 declare const sampleRate: number;
@@ -39,6 +40,8 @@ export function registerDetector(
   class DetectorProcessor extends AudioWorkletProcessor {
     /** None once the stream has ended or failed. */
     private running?: WorkletDetector;
+    /** Does a little more of the warm-up, and returns whether it is over. None from then on. */
+    private continueWarmUp?: () => boolean;
     private readonly events: DetectorEvent[] = [];
     private silence?: Float32Array;
     private sentUntil = 0;
@@ -49,7 +52,10 @@ export function registerDetector(
       try {
         this.running = open(processorOptions, sampleRate);
         onAnyEvent(this.running.detector, (event) => this.events.push(event));
-        this.post({ type: 'ready' });
+        const { warmsUp, methodOptions } = processorOptions;
+        if (warmsUp)
+          this.continueWarmUp = startWarmUp(name, methodOptions, () => open(processorOptions, sampleRate).detector);
+        this.post({ type: this.continueWarmUp ? 'warming' : 'ready' });
       } catch (error) {
         this.close(toFailure(error));
       }
@@ -57,6 +63,7 @@ export function registerDetector(
 
     process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
       if (!this.running) return false;
+      if (this.continueWarmUp) return true;
       const { detector, push } = this.running;
       if (!this.silence) this.post({ type: 'started', contextTime: currentTime });
       this.silence ??= new Float32Array(outputs[0][0].length);
@@ -72,6 +79,7 @@ export function registerDetector(
     private receive(message: PageMessage): void {
       if (!this.running) return;
       const { detector } = this.running;
+      if (message === 'warm-up') return this.warmUp();
       if (message !== 'end') return this.post({ type: 'answer', answer: answer(detector, message) });
       try {
         detector.end();
@@ -79,6 +87,12 @@ export function registerDetector(
       } catch (error) {
         this.close(toFailure(error));
       }
+    }
+
+    /** A worklet has no timers, so the page's answers are what lets the context's audio run between the slices. */
+    private warmUp(): void {
+      if (this.continueWarmUp?.()) this.continueWarmUp = undefined;
+      this.post({ type: this.continueWarmUp ? 'warming' : 'ready' });
     }
 
     private send({ settledUntil }: SpeakerChangeDetector): void {

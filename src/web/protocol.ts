@@ -7,6 +7,8 @@ export interface ProcessorSettings {
   methodOptions: object;
   channel?: number;
   startTime?: number;
+  /** Whether to warm up before it is ready. */
+  warmsUp?: boolean;
 }
 
 /** An error as plain data. Not every browser can send the object itself. */
@@ -27,11 +29,12 @@ export type Answer<Value = Results[keyof Results]> = { value: Value } | { failur
 /** The answers that hold once the stream is over. They are sent unasked, since the worklet may then be gone. */
 export type LastAnswers = Record<keyof Results, Answer>;
 
-/** What the page tells a running processor. Calls are answered in order. */
-export type PageMessage = 'end' | keyof Results;
+/** What the page tells a processor. Calls are answered in order, and `warm-up` answers the processor's `warming`. */
+export type PageMessage = 'warm-up' | 'end' | keyof Results;
 
 /** What a processor tells the page. */
 export type ProcessorMessage =
+  | { type: 'warming' }
   | { type: 'ready' }
   | { type: 'started'; contextTime: number }
   | { type: 'events'; events: DetectorEvent[]; settledUntil: number }
