@@ -2,21 +2,23 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { delimiter, extname, join } from 'node:path';
+import { extname, join } from 'node:path';
 import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { findProgram } from '../runtimes/programs.js';
 import { writeSampleWav } from './sample.js';
+import type { Speakers } from './speakers.js';
+import { visit } from './visit.js';
 
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH?.split(delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
-    .find(existsSync);
+const executablePath = findProgram('CHROMIUM', 'chromium', 'chromium-browser', 'google-chrome');
 
 export const hasChromium = executablePath !== undefined;
 
-/** Runs Chromium for the enclosing suite, with the sample as its microphone. An uncaught error fails the test. */
-export function useChromium() {
+/**
+ * Runs Chromium for the enclosing suite, with the sample as its microphone. An uncaught error fails the test. It is
+ * mute unless it gets `speakers`.
+ */
+export function useChromium(speakers?: Speakers) {
   let browser: Browser;
   beforeAll(async () => {
     const args = [
@@ -25,20 +27,11 @@ export function useChromium() {
       `--use-file-for-fake-audio-capture=${writeSampleWav()}%noloop`,
       '--allow-loopback-in-peer-connection',
     ];
-    browser = await chromium.launch({ executablePath, args });
+    const sound = speakers && { env: speakers.env, ignoreDefaultArgs: ['--mute-audio'] };
+    browser = await chromium.launch({ executablePath, args, ...sound });
   });
   afterAll(() => browser.close());
-  return async (url: string, options: BrowserContextOptions = {}) => {
-    const page = await browser.newPage(options);
-    const errors: Error[] = [];
-    page.on('pageerror', (error) => errors.push(error));
-    onTestFinished(async () => {
-      await page.close();
-      expect(errors).toEqual([]);
-    });
-    await page.goto(url);
-    return page;
-  };
+  return async (url: string, options: BrowserContextOptions = {}) => visit(await browser.newPage(options), url);
 }
 
 /** Serves a folder's files for the length of a test. */

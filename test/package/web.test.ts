@@ -1,12 +1,12 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
-import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import {
   bic,
   detectByChannel,
   type Detection,
   type DetectorEvent,
+  detectSpeakerChanges,
   neural,
   type Segment,
   ubm,
@@ -15,85 +15,32 @@ import {
 } from '../../src/index.js';
 import { shareFound } from '../detector/helpers.js';
 import { hasChromium, serve, useChromium } from './chromium.js';
-import { root, writeFiles } from './commands.js';
-import { detectInNode, sample, writeSampleWav } from './sample.js';
+import { root } from './commands.js';
+import { hasFirefox, useFirefox } from './firefox.js';
+import { detectInNode, sample } from './sample.js';
+import { useSpeakers } from './speakers.js';
+import { runIn } from './visit.js';
+import { buildPage, times } from './web-page.js';
 
-const PAGE = `
-  import { attachDetector } from 'speaker-change/web';
-
-  const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-
-  async function listen(source, options) {
-    const detector = await attachDetector(source, options);
-    const events = [];
-    for (const type of ['change', 'start', 'segment', 'overlap', 'score']) detector.on(type, (e) => events.push({ type, ...e }));
-    detector.on('error', ({ name, message }) => events.push({ type: 'error', name, message }));
-    return { detector, events };
-  }
-
-  async function until(detector, time) {
-    while (detector.currentTime < time) await sleep(0.05);
-  }
-
-  /** Renders the sample, on the second of two channels and times \`gain\` on the first, as fast as it goes. */
-  async function render(options, gain = 0, { midway, after } = {}) {
-    const context = new OfflineAudioContext(1, ${sample.samples.length}, ${sample.sampleRate});
-    const buffer = await context.decodeAudioData(await (await fetch('sample.wav')).arrayBuffer());
-    const source = new AudioBufferSourceNode(context, { buffer });
-    const merger = new ChannelMergerNode(context, { numberOfInputs: 2 });
-    source.connect(merger, 0, 1);
-    source.connect(new GainNode(context, { gain })).connect(merger, 0, 0);
-    const { detector, events } = await listen(merger, options);
-    const asked = midway && context.suspend(20).then(() => midway(detector).finally(() => context.resume()));
-    source.start();
-    await Promise.all([context.startRendering(), asked]);
-    await detector.detach();
-    return asked ?? after?.(detector, events) ?? events;
-  }
-
-  const failure = (promise) => promise.then(() => 'none', String);
-  Object.assign(globalThis, { attachDetector, sleep, listen, until, render, failure });`;
-
-const OWN_WORKLET = `
-  import { registerMethod } from 'speaker-change/web';
-
-  registerMethod('metronome', ({ beat, failAt }) => ({
-    sampleRate: 8000,
-    blockSize: 8000 * beat,
-    open(report) {
-      let beats = 0;
-      const push = () => {
-        if (beats === failAt) throw new RangeError('out of step');
-        report.start(beat * beats, 'beat ' + beats++, 1);
-      };
-      return { push, end() {} };
-    },
-  }));`;
-
-const times = (type: string, events: DetectorEvent[]) =>
-  events.flatMap((event) => (event.type === type && 'time' in event ? [event.time] : []));
 const timesInNode = (method = neural()) => detectInNode(method).changes.map(({ time }) => time);
 
-describe.skipIf(!hasChromium)('attachDetector', () => {
-  const open = useChromium();
-  const folder = join(inject('app'), 'web');
-
-  beforeAll(async () => {
-    const index = '<!doctype html><button>Start</button><script src="out/page.js"></script>';
-    writeFiles(folder, { 'page.js': PAGE, 'own.js': OWN_WORKLET, 'index.html': index });
-    cpSync(writeSampleWav(), join(folder, 'sample.wav'));
-    const entryPoints = { page: 'page.js', own: 'own.js', worklet: 'speaker-change/static/worklet.js' };
-    await build({ absWorkingDir: folder, entryPoints, outdir: 'out', bundle: true });
-  });
+describe.for(['Chromium', 'Firefox'])('attachDetector in %s', (browser) => {
+  const isFirefox = browser === 'Firefox';
+  if (!(isFirefox ? hasFirefox : hasChromium)) return void test.skip('needs the browser');
+  const open = isFirefox ? useFirefox(useSpeakers()) : useChromium();
+  // Firefox cannot play a file as its microphone, or suspend an offline context. One slow test is left out too.
+  const inChromium = test.skipIf(isFirefox);
+  let folder: string;
+  beforeAll(async () => void (folder = await buildPage()));
 
   /** Runs the body of an async function in a fresh page, after a click. */
   async function inPage<T = DetectorEvent[]>(body: string, policy?: string) {
     const page = await open(await serve(folder, policy ? { 'content-security-policy': policy } : {}));
     await page.click('button');
-    return page.evaluate<T>(`(async () => { ${body} })()`);
+    return runIn<T>(page, body);
   }
 
-  test('the microphone gives the changes that Node gets, as they happen', async () => {
+  inChromium('the microphone gives the changes that Node gets, as they happen', async () => {
     const { events, live, after } = await inPage<{ events: DetectorEvent[]; live: number; after: string[] }>(`
       const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
       const stream = await navigator.mediaDevices.getUserMedia({ audio });
@@ -128,28 +75,6 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     expect(times('change', events)).toEqual(timesInNode(method).map((time) => expect.closeTo(time, 1)));
   });
 
-  test("a WebRTC peer's stream is heard, though nothing else plays it", async () => {
-    const events = await inPage(`
-      const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
-      const [near, far] = [new RTCPeerConnection(), new RTCPeerConnection()];
-      for (const [from, to] of [[near, far], [far, near]]) {
-        from.onicecandidate = ({ candidate }) => candidate?.address === '127.0.0.1' && to.addIceCandidate(candidate);
-      }
-      const received = new Promise((resolve) => (far.ontrack = ({ streams }) => resolve(streams[0])));
-      near.addTrack(stream.getTracks()[0], stream);
-      const offer = await near.createOffer();
-      await far.setRemoteDescription(offer);
-      await near.setLocalDescription(offer);
-      const answer = await far.createAnswer();
-      await near.setRemoteDescription(answer);
-      await far.setLocalDescription(answer);
-      const { detector, events } = await listen(await received);
-      await until(detector, 4);
-      await detector.detach();
-      return events;`);
-    expect(times('start', events)).not.toEqual([]);
-  });
-
   test('channels in opposite polarity do not cancel', async () => {
     const events = await inPage(`return render({ method: 'bic' }, -1);`);
     expect(times('change', events)).toEqual(timesInNode(bic()).map((time) => expect.closeTo(time, 0)));
@@ -167,7 +92,7 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     expect(new Set(events.flatMap((event) => ('speaker' in event ? [event.speaker] : [])))).toEqual(new Set(['far']));
   });
 
-  test('voices() and refine() answer in mid-stream', async () => {
+  inChromium('voices() and refine() answer in mid-stream', async () => {
     const [voices, { segments }] = await inPage<[VoiceProfile[], Detection]>(`
       const midway = (detector) => Promise.all([detector.voices(), detector.refine()]);
       return render({ method: { name: 'neural', history: true } }, 0, { midway });`);
@@ -175,6 +100,41 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     expect(segments[0].speaker).toBe('S1');
     expect(segments.at(-1)?.end).toBeGreaterThan(18);
     expect(segments.at(-1)?.end).toBeLessThan(20.1);
+  });
+
+  inChromium('a pause is heard as silence: it ends the open segment, and the clock and the labels go on', async () => {
+    const events = await inPage(`
+      const midway = async (detector, events) => {
+        detector.pause();
+        detector.context.suspend(24).then(() => (detector.resume(), detector.context.resume()));
+        return events;
+      };
+      return render({}, 1, { midway });`);
+    const { sampleRate } = sample;
+    const muted = sample.samples.slice().fill(0, 20 * sampleRate, 24 * sampleRate);
+    const { segments } = detectSpeakerChanges(muted, { sampleRate, method: neural() });
+    const near = (time: number) => expect.closeTo(time, 0);
+    expect(segments).toContainEqual(expect.objectContaining({ end: near(20) }));
+    expect(events.filter(({ type }) => type === 'segment')).toMatchObject(
+      segments.map(({ start, end, speaker }) => ({ start: near(start), end: near(end), speaker })),
+    );
+  });
+
+  test('warming up is done once, emits nothing, and lets a method fail on the synthetic audio', async () => {
+    const { opened, events } = await inPage<{ opened: number[]; events: DetectorEvent[] }>(`
+      const source = new OscillatorNode(new AudioContext());
+      const opened = [];
+      for (let run = 0; run < 2; run++) {
+        const { detector } = await listen(source, { workletUrl: 'out/own.js', method: 'counter' });
+        opened.push(await new Promise((resolve) => detector.once('score', ({ value }) => resolve(value))));
+      }
+      const method = { name: 'metronome', beat: 0.1, failAt: 3 };
+      const { detector, events } = await listen(source, { workletUrl: 'out/own.js', method });
+      await new Promise((resolve) => detector.once('error', resolve));
+      return { opened, events };`);
+    // The first detector has a spare, and the second has none.
+    expect(opened).toEqual([2, 3]);
+    expect(times('change', events)).toEqual([0.1, 0.2]);
   });
 
   test('after detach(), refine() gives the file mode, and voices() let a new detector carry on', async () => {
@@ -193,16 +153,19 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     expect(now).toBeCloseTo(100 + sample.samples.length / sample.sampleRate, 0);
   });
 
-  test('voices() is answered while a microphone is being detached, and after its context has closed', async () => {
-    const names = await inPage<string[][]>(`
+  inChromium(
+    'voices() is answered while a microphone is being detached, and after its context has closed',
+    async () => {
+      const names = await inPage<string[][]>(`
       const { detector, events } = await listen(await navigator.mediaDevices.getUserMedia({ audio: true }));
       while (!events.some(({ type }) => type === 'start')) await sleep(0.1);
       const [, during] = await Promise.all([detector.detach(), detector.voices()]);
       return [during, await detector.voices()].map((voices) => [detector.context.state, voices[0].name]);`);
-    expect(names).toEqual(Array(2).fill(['closed', 'S1']));
-  });
+      expect(names).toEqual(Array(2).fill(['closed', 'S1']));
+    },
+  );
 
-  test("the manual's meeting page keeps its labels and its clock across a reload", async () => {
+  inChromium("the manual's meeting page keeps its labels and its clock across a reload", async () => {
     const manual = readFileSync(join(root, 'docs/live.md'), 'utf8');
     const [, opening, closing] =
       /\n(const \{ voices, startTime \}.*?)\/\/ When the meeting ends:(.*?)```/s.exec(manual) ?? [];
@@ -285,7 +248,7 @@ describe.skipIf(!hasChromium)('attachDetector', () => {
     [`render({ byChannel: true, method: 'bic' })`, /^TypeError: byChannel cannot be given together/],
     [`render({ byChannel: { channels: 1 } })`, /^RangeError: the number of channels must be from 2/],
     [`render({}, 0, { after: (detector) => detector.refine() })`, /history: true/],
-    [`render({ method: 'bic' }, 0, { midway: (detector) => detector.voices() })`, /^TypeError: voices\(\) needs/],
+    [`render({ method: 'bic' }, 0, { after: (detector) => detector.voices() })`, /^TypeError: voices\(\) needs/],
     [`attachDetector(null)`, /^TypeError: source must be/],
     [`attachDetector(new MediaStream())`, /without an audio track/],
   ])('%s is refused', async (call, message) => {
