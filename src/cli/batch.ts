@@ -24,7 +24,8 @@ async function* inOrder(jobs: Job[], threads?: Threads): AsyncGenerator<Outcome>
     return;
   }
   const { Tinypool } = await import('tinypool');
-  const pool = new Tinypool({ filename: threads?.worker, minThreads: count, maxThreads: count });
+  // In Deno, a worker that waits with Atomics never sends its result.
+  const pool = new Tinypool({ filename: threads?.worker, minThreads: count, maxThreads: count, useAtomics: false });
   const crashed = (error: unknown): Outcome => ({ warnings: [], error: describeError(error) });
   const pending: Promise<Outcome>[] = jobs.map((job) => pool.run(job).catch(crashed)).reverse();
   try {

@@ -11,6 +11,8 @@ let unswept = 0;
 
 /** Keeps the young heap small, and lets {@link discardSamples} sweep it. Call it once, on the main thread. */
 export function limitGarbage(): void {
+  // Bun does not run on V8, and refuses its flags.
+  if (process.versions.bun) return;
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--expose-gc');
 }

@@ -1,4 +1,3 @@
-import { getSystemErrorMap } from 'node:util';
 import { toOneLine } from '../formats/writing.js';
 
 export const [EXIT_FAILED, EXIT_USAGE, EXIT_INTERRUPTED] = [1, 2, 130];
@@ -9,7 +8,8 @@ export class UsageError extends Error {}
 /** The cause of an error in a few words, without the names of system calls. */
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? error.message;
+  // As in "ENOENT: no such file or directory, open 'a.wav'". Deno and Bun have no table of these words.
+  return /^E[A-Z\d]+: ([^,]+), /.exec(error.message)?.[1] ?? error.message;
 }
 
 /** Runs `work`, and names `file` in any error. */

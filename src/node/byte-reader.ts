@@ -1,3 +1,5 @@
+import { isUint8Array } from 'node:util/types';
+
 /** Reads a stream of bytes in the pieces that a parser asks for. Results are short only at the end of the stream. */
 export class ByteReader {
   /** Bytes consumed so far. */
@@ -21,7 +23,7 @@ export class ByteReader {
         this.length = this.position + length;
         break;
       }
-      if (!(value instanceof Uint8Array)) throw new TypeError('an audio stream must give bytes (Uint8Array or Buffer)');
+      if (!isUint8Array(value)) throw new TypeError('an audio stream must give bytes (Uint8Array or Buffer)');
       parts.push(Buffer.from(value.buffer, value.byteOffset, value.length));
       length += value.length;
     }

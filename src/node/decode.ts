@@ -1,5 +1,6 @@
 import type { AudioBlock, Warn } from './decoders/decoder.js';
 import { detectFormat } from './decoders/detect.js';
+import { decodeWithFfmpeg } from './decoders/ffmpeg.js';
 import { type RawFormat, rawDecoder } from './decoders/raw.js';
 import { AudioFileError, NeedsFfmpeg } from './errors.js';
 import type { Source } from './source.js';
@@ -30,7 +31,6 @@ async function* decodeAnyFormat(source: Source, { raw, track, warn }: DecodeOpti
     if (hasAudio) throw new AudioFileError(`${error.message} cannot follow other audio; convert the parts with ffmpeg`);
     const whenMissing = (cause: Error): AudioFileError =>
       new AudioFileError(`${error.message} needs ffmpeg, which is not on the PATH`, { cause });
-    const { decodeWithFfmpeg } = await import('./decoders/ffmpeg.js');
     const whole = { ...source };
     // ffmpeg reads for itself, so our own position no longer tells the progress.
     source.size = undefined;

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { isUint8Array } from 'node:util/types';
 import { describeValue } from '../checks.js';
 import { ByteReader } from './byte-reader.js';
 import { AudioFileError } from './errors.js';
@@ -20,6 +21,9 @@ export interface Source {
   size?: number;
 }
 
+/** Not `instanceof`, because jsdom has a `URL` class beside Node's. */
+const isUrl = (value: unknown): value is URL => describeValue(value) === 'URL';
+
 async function* once(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   yield bytes;
 }
@@ -37,15 +41,15 @@ export function streamSource(stream: AsyncIterable<Uint8Array>): Source {
 
 /** Opens any kind of input for reading from its first byte. */
 export async function openSource(input: AudioSource): Promise<Source> {
-  if (typeof input === 'string' || input instanceof URL) {
-    const path = typeof input === 'string' ? input : fileURLToPath(input);
+  if (typeof input === 'string' || isUrl(input)) {
+    const path = typeof input === 'string' ? input : fileURLToPath(input.href);
     const stats = await stat(path);
     if (stats.isDirectory()) throw new AudioFileError('it is a folder, not a recording');
     // In another process, a name such as /dev/stdin means something else.
     const isShared = stats.isFile() && !/^\/(dev\/(fd\/|stdin)|proc\/self\/)/.test(path);
     return { ...streamSource(readLazily(path)), ...(isShared && { path, size: stats.size }) };
   }
-  const stream = input instanceof Uint8Array ? once(input) : input;
+  const stream = isUint8Array(input) ? once(input) : input;
   if (typeof stream?.[Symbol.asyncIterator] !== 'function') {
     throw new TypeError(`audio must be a path, a file URL, bytes or a stream of bytes, got ${describeValue(input)}`);
   }

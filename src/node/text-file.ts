@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { FormatError, quote } from '../formats/reading.js';
+import { loadModule } from './load-module.js';
 
 /** How to turn a file's bytes into text. */
 export interface TextOptions {
@@ -30,7 +31,10 @@ export async function parseTextFile<T>(
   parse: (text: string) => T,
   usedText: (result: T) => readonly string[],
 ): Promise<T> {
-  const { legacyHookDecode, normalizeEncoding } = await import('@exodus/bytes/encoding.js');
+  const { legacyHookDecode, normalizeEncoding } = await loadModule(
+    '@exodus/bytes/encoding.js',
+    () => import('@exodus/bytes/encoding.js'),
+  );
   const name = normalizeEncoding(encoding);
   if (!name || name === 'replacement') throw new RangeError(`there is no text encoding ${quote(encoding)}`);
   const bytes = await readBytes(path, maxBytes);

@@ -1,5 +1,7 @@
 import type { ByteReader } from '../byte-reader.js';
 import { NeedsFfmpeg } from '../errors.js';
+import { loadModule } from '../load-module.js';
+import { protectDecodersFromBun } from './bun.js';
 
 /** Some decoded audio, which the receiver may overwrite. It may be empty. */
 export interface AudioBlock {
@@ -25,11 +27,13 @@ export function sliceBlock(block: AudioBlock, start: number, end?: number): Audi
   return { ...block, channelData: block.channelData.map((samples) => samples.subarray(start, end)) };
 }
 
-/** Waits for an optional package, which users may have left out. */
-export async function optional<T>(name: string, loading: Promise<T>): Promise<T> {
+/** Loads an optional package, which users may have left out. */
+export async function optional<T>(name: string, load: () => Promise<T>): Promise<T> {
+  protectDecodersFromBun();
   try {
-    return await loading;
+    return await loadModule(name, load);
   } catch (cause) {
-    throw new NeedsFfmpeg(`without the optional package ${name}, this format`, { cause });
+    const packageName = name.split('/', 2).join('/');
+    throw new NeedsFfmpeg(`without the optional package ${packageName}, this format`, { cause });
   }
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { isNativeError } from 'node:util/types';
 import { ByteReader } from '../byte-reader.js';
 import { FfmpegLog, REPORTING_FILTER } from './ffmpeg-log.js';
 
@@ -58,7 +59,7 @@ export function runFfmpeg(input: string | ByteReader, track: number, origin?: nu
     listed,
     async finished() {
       const status = await exit;
-      if (inputError && !(status instanceof Error)) throw inputError;
+      if (inputError && !isNativeError(status)) throw inputError;
       return status;
     },
     stop() {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
+import { isNativeError } from 'node:util/types';
 import { ByteReader } from '../byte-reader.js';
 import { AudioFileError, cutShortAt, damagedAt } from '../errors.js';
 import type { Source } from '../source.js';
@@ -100,7 +101,7 @@ async function* decodeTrack(source: Source, head: Buffer, request: FfmpegRequest
 
     const { log } = run;
     const status = await run.finished();
-    if (status instanceof Error) throw request.whenMissing(status);
+    if (isNativeError(status)) throw request.whenMissing(status);
     const isUnread = endTime === 0 && (log.error !== undefined || (log.duration ?? 0) > 0);
     if (status !== 0 || isUnread) throw new AudioFileError(explainFailure(log, track));
     const size = typeof input === 'string' ? source.size : input.length;

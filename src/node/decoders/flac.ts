@@ -3,6 +3,7 @@ import { AudioFileError, bridgedAt, cutShortAt, damagedAt, NeedsFfmpeg, unreadab
 import { checkLayout } from '../limits.js';
 import { streamSource } from '../source.js';
 import { type AudioBlock, blockLength, optional, type Warn } from './decoder.js';
+import { decodeWithFfmpeg } from './ffmpeg.js';
 
 const FILE_START = 'fLaC\0\0\0\x22';
 const LONE_INFO_START = 'fLaC\x80\0\0\x22';
@@ -89,7 +90,6 @@ async function* resumeAfterDamage(
     yield Buffer.concat([Buffer.from(LONE_INFO_START, 'latin1'), info.block, ...unanswered]);
     yield* bytes.rest();
   }
-  const { decodeWithFfmpeg } = await import('./ffmpeg.js');
   const whenMissing = (): AudioFileError => damagedAt(seconds, 'reading on needs ffmpeg, which is not on the PATH');
   let hasAudio = false;
   try {
@@ -117,7 +117,7 @@ export async function* decodeFlac(bytes: ByteReader, warn: Warn): AsyncGenerator
   if (samples === 0 && (await bytes.peek(1)).length === 0) {
     return yield { channelData: [new Float32Array()], sampleRate };
   }
-  const decoder = await (await optional('@audio/decode-flac', import('@audio/decode-flac'))).decoder();
+  const decoder = await (await optional('@audio/decode-flac', () => import('@audio/decode-flac'))).decoder();
   const framesPerPiece = Math.ceil(PIECE_SAMPLES / maxFrameSamples);
   let [decoded, unansweredBytes] = [0, 0];
   let unanswered: Buffer[] = [];

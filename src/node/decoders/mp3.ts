@@ -122,7 +122,7 @@ class LengthCheck {
 
 /** Decodes MPEG layer III, with tags before, between or after the frames. */
 export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
-  const { decoder: createDecoder } = await optional('@audio/decode-mp3', import('@audio/decode-mp3'));
+  const { decoder: createDecoder } = await optional('@audio/decode-mp3', () => import('@audio/decode-mp3'));
   let decoder = await createDecoder();
   const check = new LengthCheck(warn);
   let [seconds, frameBytes, shift, sampleRate] = [0, 0, 0, 0];

@@ -24,7 +24,7 @@ async function openCodec({ body }: OggPage): Promise<PageDecoder> {
   if (hasText(body, 'OpusHead')) return openOpus(body);
   if (!hasText(body, '\x01vorbis') || body.length < VORBIS_RATE_OFFSET + 4)
     throw new NeedsFfmpeg('Ogg that is neither Vorbis nor Opus');
-  const decoder = await (await optional('@audio/decode-vorbis', import('@audio/decode-vorbis'))).decoder();
+  const decoder = await (await optional('@audio/decode-vorbis', () => import('@audio/decode-vorbis'))).decoder();
   return {
     clockRate: body.readUInt32LE(VORBIS_RATE_OFFSET),
     decode: (page) => [decoder.decode(page.bytes)],

@@ -37,7 +37,7 @@ export async function openOpus(head: Buffer): Promise<PageDecoder> {
   const toSamples = (ticks: number): number => Math.round((ticks * sampleRate) / CLOCK_RATE);
   const preSkip = toSamples(head.readUInt16LE(10));
 
-  const { createOpusDecoder } = await optional('@audio/decode-opus', import('@audio/decode-opus/core'));
+  const { createOpusDecoder } = await optional('@audio/decode-opus/core', () => import('@audio/decode-opus/core'));
   const decoder = await createOpusDecoder();
   decoder.configure({
     sampleRate,
