@@ -6,6 +6,7 @@ export default defineConfig(
   { ignores: ['**/dist', 'docs/api', 'training/work', 'training/env', '**/*.generated.ts'] },
   js.configs.recommended,
   tseslint.configs.strict,
+  { files: ['**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   {
     files: ['**/*.ts'],
     ignores: ['test/**'],

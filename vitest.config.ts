@@ -6,8 +6,11 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 300_000,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/package/**'] } },
-      // These check what `npm run build` made, and need git, Chromium and the npm registry.
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/{package,runtimes}/**'] },
+      },
+      // These check what `npm run build` made, and need git, the npm registry, browsers and `test/runtimes/install`.
       {
         extends: true,
         test: {
