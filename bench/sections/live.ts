@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { isDeepStrictEqual } from 'node:util';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { bic, type Method, neural, SpeakerChangeDetector, ubm, weighted } from 'speaker-change';
@@ -7,6 +8,13 @@ import { loadSpeech, RATE, toChunks } from '../speech.js';
 import { cpuSeconds, liveBytes, quantile } from '../timing.js';
 
 const [WORKLET_RATE, QUANTUM] = [48_000, 128];
+const METHODS = { neural, ubm, weighted, bic };
+const FRESH_PROCESSES = 7;
+
+/** A time as a percentage of a quantum's duration. */
+function toShare(milliseconds: number): number {
+  return milliseconds / ((10 * QUANTUM) / WORKLET_RATE);
+}
 
 function pushAll(detector: SpeakerChangeDetector, chunks: Float32Array[]): void {
   for (let i = 0; i < chunks.length; i++) detector.push(chunks[i]);
@@ -18,9 +26,44 @@ function pushShares(detector: SpeakerChangeDetector, chunks: Float32Array[]): Fl
   for (let i = 0; i < chunks.length; i++) {
     const start = performance.now();
     detector.push(chunks[i]);
-    shares[i] = (performance.now() - start) / ((10 * QUANTUM) / WORKLET_RATE);
+    shares[i] = toShare(performance.now() - start);
   }
   return shares;
+}
+
+/** The worst push of a new process, and the milliseconds before its first. Each is the median of several processes. */
+function worstInNewProcess(name: string, samples: Float32Array, warmsUp: boolean): { worst: number; setUp: number } {
+  const script = `
+    import { readFileSync } from 'node:fs';
+    import { ${name}, SpeakerChangeDetector, warmUp } from 'speaker-change';
+    const bytes = readFileSync(0);
+    const samples = new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+    const chunk = new Float32Array(${QUANTUM});
+    const create = () => new SpeakerChangeDetector({ sampleRate: ${WORKLET_RATE}, method: ${name}() });
+    const began = performance.now();
+    if (${warmsUp}) warmUp(create);
+    const detector = create().on('change', () => undefined);
+    const setUp = performance.now() - began;
+    let longest = 0;
+    for (let at = 0; at < samples.length; at += chunk.length) {
+      for (let i = 0; i < chunk.length; i++) chunk[i] = samples[at + i];
+      const start = performance.now();
+      detector.push(chunk);
+      longest = Math.max(longest, performance.now() - start);
+    }
+    console.log(JSON.stringify([longest, setUp]));`;
+  const rounds = Array.from({ length: FRESH_PROCESSES }, (): number[] =>
+    JSON.parse(
+      execFileSync(process.execPath, ['--input-type=module', '--eval', script], { input: samples, encoding: 'utf8' }),
+    ),
+  );
+  const [longest, setUp] = [0, 1].map((column) =>
+    quantile(
+      rounds.map((round) => round[column]),
+      0.5,
+    ),
+  );
+  return { worst: toShare(longest), setUp };
 }
 
 /** Heap bytes that `work` allocates, including those that were collected meanwhile. */
@@ -72,8 +115,9 @@ function interleave(chunks: Float32Array[], count: number, steps: number): { str
 
 export default async function live({ long }: Setup): Promise<void> {
   const speech = await loadSpeech();
-  const chunks = toChunks(speech.take(long, WORKLET_RATE), QUANTUM);
-  const rows = Object.entries({ neural, ubm, weighted, bic }).map(([name, create]) => {
+  const samples = speech.take(long, WORKLET_RATE);
+  const chunks = toChunks(samples, QUANTUM);
+  const rows = Object.entries(METHODS).map(([name, create]) => {
     const method = create();
     const detector = new SpeakerChangeDetector({ sampleRate: WORKLET_RATE, method }).on('change', () => undefined);
     // Timed from the very first push, since a listener hears those too.
@@ -81,16 +125,28 @@ export default async function live({ long }: Setup): Promise<void> {
     pushAll(detector, chunks);
     const bytesPerPush = allocatedBytes(() => pushAll(detector, chunks)) / chunks.length;
     const kilobytes = kilobytesEach(method, chunks.slice(0, chunks.length / 3), 20);
-    const [median, p99, p999, worst] = [0.5, 0.99, 0.999, 1].map((share) => quantile(shares, share));
+    const [median, p99, p999] = [0.5, 0.99, 0.999].map((share) => quantile(shares, share));
     if (create === neural) {
       const lower = { lowerIsBetter: true };
       target({ name: '`push` of 128 samples, 99.9th percentile', value: p999, unit: '%', must: 50, aim: 15, ...lower });
       target({ name: 'memory for each further detector', value: kilobytes, unit: 'kB', must: 500, aim: 150, ...lower });
     }
-    return [`\`${name}\``, median, p99, p999, worst, bytesPerPush, kilobytes];
+    return [`\`${name}\``, median, p99, p999, bytesPerPush, kilobytes];
   });
-  const headings = ['method', 'median, %', '99 %', '99.9 %', 'worst', 'bytes allocated a push', 'kB a detector'];
+  const headings = ['method', 'median, %', '99 %', '99.9 %', 'bytes allocated a push', 'kB a detector'];
   printTable('One `push` of 128 samples at 48 kHz: wall time as a share of their 2.67 ms', headings, rows);
+
+  const worstRows = Object.keys(METHODS).map((name) => {
+    const [cold, warm] = [false, true].map((warmsUp) => worstInNewProcess(name, samples, warmsUp));
+    const worst = `the worst \`push\` of 128 samples after \`warmUp\`, with \`${name}\``;
+    target({ name: worst, value: warm.worst, unit: '%', must: 100, aim: 50, lowerIsBetter: true });
+    return [`\`${name}\``, cold.worst, warm.worst, warm.setUp];
+  });
+  printTable(
+    `The worst such \`push\` in a new process: the median of ${FRESH_PROCESSES}`,
+    ['method', 'at once, %', 'after `warmUp`, %', '`warmUp`, ms'],
+    worstRows,
+  );
 
   const count = 1000;
   const { streams, differing } = interleave(toChunks(speech.take(long), 0.02 * RATE), count, Math.min(500, 2 * long));
