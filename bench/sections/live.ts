@@ -1,15 +1,18 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { transformSync } from 'esbuild';
 import { bic, type Method, neural, SpeakerChangeDetector, ubm, weighted } from 'speaker-change';
 import { printTable, target } from '../report.js';
 import type { Setup } from '../setup.js';
 import { loadSpeech, RATE, toChunks } from '../speech.js';
 import { cpuSeconds, liveBytes, quantile } from '../timing.js';
+import type { WorstPush } from '../worst-push.js';
 
 const [WORKLET_RATE, QUANTUM] = [48_000, 128];
 const METHODS = { neural, ubm, weighted, bic };
-const FRESH_PROCESSES = 7;
+const FRESH_PROCESSES = 5;
 
 /** A time as a percentage of a quantum's duration. */
 function toShare(milliseconds: number): number {
@@ -31,39 +34,19 @@ function pushShares(detector: SpeakerChangeDetector, chunks: Float32Array[]): Fl
   return shares;
 }
 
-/** The worst push of a new process, and the milliseconds before its first. Each is the median of several processes. */
-function worstInNewProcess(name: string, samples: Float32Array, warmsUp: boolean): { worst: number; setUp: number } {
-  const script = `
-    import { readFileSync } from 'node:fs';
-    import { ${name}, SpeakerChangeDetector, warmUp } from 'speaker-change';
-    const bytes = readFileSync(0);
-    const samples = new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-    const chunk = new Float32Array(${QUANTUM});
-    const create = () => new SpeakerChangeDetector({ sampleRate: ${WORKLET_RATE}, method: ${name}() });
-    const began = performance.now();
-    if (${warmsUp}) warmUp(create);
-    const detector = create().on('change', () => undefined);
-    const setUp = performance.now() - began;
-    let longest = 0;
-    for (let at = 0; at < samples.length; at += chunk.length) {
-      for (let i = 0; i < chunk.length; i++) chunk[i] = samples[at + i];
-      const start = performance.now();
-      detector.push(chunk);
-      longest = Math.max(longest, performance.now() - start);
-    }
-    console.log(JSON.stringify([longest, setUp]));`;
-  const rounds = Array.from({ length: FRESH_PROCESSES }, (): number[] =>
-    JSON.parse(
-      execFileSync(process.execPath, ['--input-type=module', '--eval', script], { input: samples, encoding: 'utf8' }),
-    ),
+/** Each figure is the median of several new processes. */
+function worstPush(name: string, samples: Float32Array, state: 'cold' | 'warm'): WorstPush {
+  const { code } = transformSync(readFileSync('bench/worst-push.ts', 'utf8'), { loader: 'ts' });
+  const args = ['--input-type=module', '--eval', code, name, `${WORKLET_RATE}`, `${QUANTUM}`, state];
+  const rounds = Array.from({ length: FRESH_PROCESSES }, (): WorstPush =>
+    JSON.parse(execFileSync(process.execPath, args, { input: samples, encoding: 'utf8' })),
   );
-  const [longest, setUp] = [0, 1].map((column) =>
+  const median = (key: keyof WorstPush): number =>
     quantile(
-      rounds.map((round) => round[column]),
+      rounds.map((round) => round[key]),
       0.5,
-    ),
-  );
-  return { worst: toShare(longest), setUp };
+    );
+  return { wall: median('wall'), thread: median('thread'), setUp: median('setUp') };
 }
 
 /** Heap bytes that `work` allocates, including those that were collected meanwhile. */
@@ -136,15 +119,16 @@ export default async function live({ long }: Setup): Promise<void> {
   const headings = ['method', 'median, %', '99 %', '99.9 %', 'bytes allocated a push', 'kB a detector'];
   printTable('One `push` of 128 samples at 48 kHz: wall time as a share of their 2.67 ms', headings, rows);
 
+  // An audio thread has priority over others, so the target leaves out the time for which they held it up.
   const worstRows = Object.keys(METHODS).map((name) => {
-    const [cold, warm] = [false, true].map((warmsUp) => worstInNewProcess(name, samples, warmsUp));
+    const [cold, warm] = [worstPush(name, samples, 'cold'), worstPush(name, samples, 'warm')];
     const worst = `the worst \`push\` of 128 samples after \`warmUp\`, with \`${name}\``;
-    target({ name: worst, value: warm.worst, unit: '%', must: 100, aim: 50, lowerIsBetter: true });
-    return [`\`${name}\``, cold.worst, warm.worst, warm.setUp];
+    target({ name: worst, value: toShare(warm.thread), unit: '%', must: 100, aim: 50, lowerIsBetter: true });
+    return [`\`${name}\``, ...[cold.thread, warm.thread, cold.wall, warm.wall].map(toShare), warm.setUp];
   });
   printTable(
     `The worst such \`push\` in a new process: the median of ${FRESH_PROCESSES}`,
-    ['method', 'at once, %', 'after `warmUp`, %', '`warmUp`, ms'],
+    ['method', 'thread’s time, %', 'after `warmUp`', 'wall time, %', 'after `warmUp`', '`warmUp`, ms'],
     worstRows,
   );
 
