@@ -73,9 +73,9 @@ function openElement(element: HTMLMediaElement, given?: AudioContext): OpenSourc
     mixer.set(stream && !element.paused ? liveAudioTracks(stream) : []);
   });
   const listening = new AbortController();
-  for (const type of ['loadedmetadata', 'play', 'pause'])
-    element.addEventListener(type, update, { signal: listening.signal });
-  element.addEventListener('play', () => wake(context), { signal: listening.signal });
+  const { signal } = listening;
+  for (const type of ['loadedmetadata', 'play', 'pause']) element.addEventListener(type, update, { signal });
+  element.addEventListener('play', () => wake(context), { signal });
   if (!element.paused) wake(context);
   return {
     node: mixer.node,

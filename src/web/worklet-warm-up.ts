@@ -11,10 +11,8 @@ const warmed = /* @__PURE__ */ new Set<string>();
 
 /** Voices and models are large, and which ones they are changes no code's path. */
 function describeSettings(name: string, options: object): string {
-  return [
-    name,
-    ...Object.entries(options).map(([key, value]) => (typeof value === 'object' ? key : `${key}=${value}`)),
-  ].join();
+  const parts = Object.entries(options).map(([key, value]) => (typeof value === 'object' ? key : `${key}=${value}`));
+  return `${name} ${parts}`;
 }
 
 /**

@@ -21,9 +21,8 @@ const PREFERENCES = {
   'media.peerconnection.ice.loopback': true,
   // Hiding the peers' address would announce a name for it to the local network.
   'media.peerconnection.ice.obfuscate_host_addresses': false,
-  // Its microphone is a tone.
-  'media.navigator.streams.fake': true,
-  'media.navigator.permission.disabled': true,
+  // With this permission a peer uses every local address, and does not ask for the route to a public one.
+  'permissions.default.microphone': 1,
 };
 
 /** Runs Firefox for the enclosing suite. An uncaught error fails the test. */

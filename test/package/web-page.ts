@@ -43,10 +43,8 @@ const PAGE = `
   /** Sends a track from one peer to another within the page, and gives the receiver's. */
   async function throughPeer(track) {
     const [near, far] = [new RTCPeerConnection(), new RTCPeerConnection()];
-    // Firefox offers no loopback address, so its peers meet at this machine's own.
-    const isLocal = ({ address }) => address === '127.0.0.1' || navigator.userAgent.includes('Firefox');
     for (const [from, to] of [[near, far], [far, near]]) {
-      from.onicecandidate = ({ candidate }) => candidate && isLocal(candidate) && to.addIceCandidate(candidate);
+      from.onicecandidate = ({ candidate }) => candidate?.address === '127.0.0.1' && to.addIceCandidate(candidate);
     }
     near.addTrack(track);
     const offer = await near.createOffer();

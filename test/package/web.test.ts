@@ -29,7 +29,7 @@ describe.for(['Chromium', 'Firefox'])('attachDetector in %s', (browser) => {
   if (!(isFirefox ? hasFirefox : hasChromium)) return void test.skip('needs the browser');
   const open = isFirefox ? useFirefox(useSpeakers()) : useChromium();
   // Firefox cannot play a file as its microphone, or suspend an offline context. One slow test is left out too.
-  const inChromium = test.skipIf(isFirefox);
+  const inChromium = isFirefox ? () => {} : test;
   let folder: string;
   beforeAll(async () => void (folder = await buildPage()));
 
