@@ -14,6 +14,7 @@ import { loadSpeech } from './speech.js';
 const SECTIONS = {
   methods: () => import('./sections/methods.js'),
   live: () => import('./sections/live.js'),
+  features: () => import('./sections/features.js'),
   startup: () => import('./sections/startup.js'),
   modules: () => import('./sections/modules.js'),
   kernels: () => import('./sections/kernels.js'),
