@@ -1,4 +1,11 @@
-import { type Detection, renameSpeakers, type Segment, type SpeakerSummary, summarizeSpeakers } from 'speaker-change';
+import {
+  type Detection,
+  renameSpeakers,
+  type Segment,
+  type SpeakerSummary,
+  summarizeSpeakers,
+  toTurns,
+} from 'speaker-change';
 import { colourOf } from './look.js';
 import type { Names } from './names.js';
 
@@ -48,14 +55,4 @@ export function showTurns(labelled: Detection): Result {
   const detection = renameSpeakers(labelled, nameOf);
   const styleOf: Result['styleOf'] = (name) => ({ lane: 0, colour: shades.get(name) as string });
   return { detection, turns: toTurns(detection.segments), speakers: [], lanes: ['Turns'], styleOf };
-}
-
-function toTurns(segments: Segment[]): Segment[] {
-  const turns: Segment[] = [];
-  for (const segment of segments) {
-    const turn = turns.at(-1);
-    if (turn?.speaker === segment.speaker) turn.end = segment.end;
-    else turns.push({ ...segment });
-  }
-  return turns;
 }

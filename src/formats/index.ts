@@ -11,4 +11,5 @@ export { formatSummary, type SummaryOptions } from './summary-csv.js';
 export { summarizeSpeakers, type SpeakerSummary } from './summary.js';
 export { formatSvg, type SvgOptions } from './svg.js';
 export { formatTextGrid } from './textgrid.js';
+export { toTurns } from './turns.js';
 export { parseUem } from './uem.js';

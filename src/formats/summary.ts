@@ -1,6 +1,7 @@
 import { speakerActivity } from '../evaluation/activity.js';
 import { checkEach, checkSegment, firstIndex, joinSegments } from '../evaluation/segments.js';
 import type { DetectionInput, Segment } from '../events.js';
+import { toTurns } from './turns.js';
 
 /** How one speaker took part. */
 export interface SpeakerSummary {
@@ -24,17 +25,6 @@ export interface SpeakerSummary {
 const UTTERANCE_GAP = 0.5;
 /** A shorter utterance, in seconds, is a listener's "mm-hm" and no interruption. */
 const SHORTEST_INTERRUPTION = 1;
-
-/** Joins successive segments of one speaker. A turn has the `match` of its last segment, which had the most evidence. */
-export function toTurns(segments: readonly Segment[]): Segment[] {
-  const turns: Segment[] = [];
-  for (const segment of segments) {
-    const turn = turns.at(-1);
-    if (turn?.speaker === segment.speaker) Object.assign(turn, segment, { start: turn.start });
-    else turns.push({ ...segment });
-  }
-  return turns;
-}
 
 function groupBySpeaker(segments: readonly Segment[]): Map<string, Segment[]> {
   const groups = new Map<string, Segment[]>();

@@ -1,5 +1,5 @@
 import type { DetectionInput } from '../events.js';
-import { toTurns } from './summary.js';
+import { toTurns } from './turns.js';
 import { describeSpeaker, formatClock, joinLines } from './writing.js';
 
 /** A table for people to read, with a row for each turn. Every row after the first starts at a change. */

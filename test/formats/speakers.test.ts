@@ -10,6 +10,7 @@ import {
   renameSpeakers,
   type Segment,
   summarizeSpeakers,
+  toTurns,
 } from '../../src/index.js';
 import { awkwardText } from './helpers.js';
 
@@ -194,4 +195,9 @@ describe('overlaps', () => {
       }),
     );
   });
+});
+
+it('a turn lasts through pauses until somebody else speaks, and leaves the segments as they were', () => {
+  const segments = [...'AABA'].map((speaker, i) => Object.freeze({ start: 10 * i, end: 10 * i + 1, speaker }));
+  expect(toTurns(segments)).toEqual([{ start: 0, end: 11, speaker: 'A' }, segments[2], segments[3]]);
 });
