@@ -1,12 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { type Analysis, type Job, type JobSettings, type Outcome, runJob } from './job.js';
 import { complain, describeError, warn } from './messages.js';
+import { openPool } from './pool.js';
 import { followProgress, minutesHeard } from './progress.js';
+import { SecondThread } from './second-thread.js';
 
-/** How to spread files over threads. */
+/** How to spread the work over threads. */
 export interface Threads {
   /** The URL of the worker's module. */
   worker: string;
+  /** The most threads. The default is one for each core. */
   jobs?: number;
 }
 
@@ -17,15 +20,24 @@ export function settle(file: string, { warnings, analysis, error }: Outcome): An
   return analysis;
 }
 
-async function* inOrder(jobs: Job[], threads?: Threads): AsyncGenerator<Outcome> {
-  const count = threads ? Math.min(jobs.length, threads.jobs ?? availableParallelism()) : 1;
-  if (count <= 1) {
-    for (const job of jobs) yield await runJob(job);
+async function runOnTwoThreads(job: Job, worker: string): Promise<Outcome> {
+  const thread = new SecondThread(worker);
+  try {
+    return await runJob(job, thread);
+  } finally {
+    await thread.close();
+  }
+}
+
+async function* inOrder(
+  jobs: Job[],
+  { worker, jobs: threads = availableParallelism() }: Threads,
+): AsyncGenerator<Outcome> {
+  if (threads === 1 || jobs.length <= 1) {
+    for (const job of jobs) yield await (threads === 1 ? runJob(job) : runOnTwoThreads(job, worker));
     return;
   }
-  const { Tinypool } = await import('tinypool');
-  // In Deno, a worker that waits with Atomics never sends its result.
-  const pool = new Tinypool({ filename: threads?.worker, minThreads: count, maxThreads: count, useAtomics: false });
+  const pool = await openPool(worker, Math.min(jobs.length, threads));
   const crashed = (error: unknown): Outcome => ({ warnings: [], error: describeError(error) });
   const pending: Promise<Outcome>[] = jobs.map((job) => pool.run(job).catch(crashed)).reverse();
   try {
@@ -39,7 +51,7 @@ async function* inOrder(jobs: Job[], threads?: Threads): AsyncGenerator<Outcome>
 export async function* analyseFiles(
   files: readonly string[],
   settings: JobSettings,
-  threads?: Threads,
+  threads: Threads,
 ): AsyncGenerator<Analysis & { index: number }> {
   const counters = new Float64Array(new SharedArrayBuffer(2 * files.length * Float64Array.BYTES_PER_ELEMENT));
   const jobs = files.map((input, i) => ({ ...settings, input, progress: counters.subarray(2 * i, 2 * i + 2) }));

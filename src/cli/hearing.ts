@@ -1,13 +1,14 @@
 import { MAX_SPEAKER_CHANNELS } from '../channels/limits.js';
 import { SpeakerChangeDetector } from '../detector/detector.js';
 import { AudioFileError } from '../node/errors.js';
-import { type AudioStream, openAudio, openChannels, type ReadOptions } from '../node/open-audio.js';
+import type { Needs } from '../node/decoders/decoder.js';
+import { type AudioStream, openApart, openMono, type ReadOptions } from '../node/open-audio.js';
 import type { AudioSource } from '../node/source.js';
 import { discardSamples } from './garbage.js';
 import { loadFactory, type MethodRecipe } from './method.js';
 
 /** How to hear a recording. */
-export interface HearingSettings extends Pick<ReadOptions, 'channel' | 'track' | 'raw'> {
+export interface HearingSettings extends Pick<ReadOptions, 'channel' | 'track' | 'raw'>, Pick<Needs, 'decodeStretch'> {
   recipe: MethodRecipe;
   /** The time of the first sample, in seconds. */
   startTime?: number;
@@ -23,10 +24,16 @@ export interface Hearing {
 
 type Warn = (message: string) => void;
 
+/** Opens a recording as mono audio. */
+export function openMix(input: AudioSource, settings: HearingSettings, onWarning: Warn): Promise<AudioStream> {
+  const { channel, track, raw, decodeStretch } = settings;
+  return openMono(input, { channel, track, raw, decodeStretch, fast: true, onWarning });
+}
+
 async function hearMix(input: AudioSource, settings: HearingSettings, onWarning: Warn): Promise<Hearing> {
-  const { recipe, channel, track, raw, startTime } = settings;
+  const { recipe, startTime } = settings;
   const method = (await loadFactory(recipe.name))(recipe.options);
-  const audio = await openAudio(input, { channel, track, raw, onWarning });
+  const audio = await openMix(input, settings, onWarning);
   const detector = new SpeakerChangeDetector({ sampleRate: audio.sampleRate, method, startTime });
   const run: Hearing['run'] = async (onChunk) => {
     for await (const chunk of audio) {
@@ -39,9 +46,9 @@ async function hearMix(input: AudioSource, settings: HearingSettings, onWarning:
 }
 
 async function hearChannels(input: AudioSource, settings: HearingSettings, onWarning: Warn): Promise<Hearing> {
-  const { track, raw, startTime } = settings;
+  const { track, raw, decodeStretch, startTime } = settings;
   const { ChannelDetector } = await import('../channels/detector.js');
-  const audio = await openChannels(input, { track, raw, onWarning });
+  const audio = await openApart(input, { track, raw, decodeStretch, fast: true, onWarning });
   const { sampleRate, channelCount } = audio;
   if (channelCount < 2 || channelCount > MAX_SPEAKER_CHANNELS) {
     await audio.close();

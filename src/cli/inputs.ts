@@ -61,7 +61,7 @@ export async function openNamed(
   { channel, track }: AudioFlags,
 ): Promise<{ sampleRate: number; audio: AsyncIterable<Float32Array> }> {
   const stream: AudioStream = await about(file, () =>
-    openAudio(file, { channel, track, onWarning: (text) => warn(file, text) }),
+    openAudio(file, { channel, track, fast: true, onWarning: (text) => warn(file, text) }),
   );
   async function* chunks(): AsyncGenerator<Float32Array> {
     const iterator = stream[Symbol.asyncIterator]();

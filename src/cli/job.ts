@@ -2,11 +2,16 @@ import { collectDetection } from '../detector/detector.js';
 import type { Detection, ScorePoint, Segment, VoiceProfile } from '../events.js';
 import { ScoreCollector, type Waveform, WaveformCollector } from '../formats/collectors.js';
 import { renameSpeakers } from '../formats/rename.js';
+import { decodeOpusStretch } from '../node/decoders/opus-decoder.js';
 import { AudioFileError } from '../node/errors.js';
 import type { AudioSource } from '../node/source.js';
 import { ChannelMixer } from '../signal/mixer.js';
-import { type HearingSettings, startHearing } from './hearing.js';
+import { type Hearing, type HearingSettings, openMix, startHearing } from './hearing.js';
 import { describeError } from './messages.js';
+import type { SecondThread } from './second-thread.js';
+
+/** A shorter recording is done before a second thread has paid for its start. */
+const LONG_SECONDS = 300;
 
 /** What to do with each recording. */
 export interface JobSettings extends HearingSettings {
@@ -42,6 +47,13 @@ export interface Outcome {
   error?: string;
 }
 
+/** A method on its way through an open recording. */
+export interface Pass extends Pick<Hearing, 'audio' | 'run'> {
+  /** Decides what is left. There are scores only if the job draws. */
+  end(): { detection: Detection; scores: ScoreCollector };
+  voices(): VoiceProfile[];
+}
+
 /** What was found before `time`, in seconds. Some damage shows only at the end, when later audio has been heard. */
 function detectionBefore(time: number, { changes, segments, overlaps }: Detection): Detection {
   const clip = (spans: Segment[]): Segment[] =>
@@ -61,39 +73,55 @@ function rename(detection: Detection, { names }: JobSettings, onWarning: (messag
   return renameSpeakers(detection, names);
 }
 
-async function analyse(job: Job, onWarning: (message: string) => void): Promise<Analysis> {
-  const { input, draws, keepsVoices, progress, startTime = 0 } = job;
-  const { audio, detector, run } = await startHearing(input, job, onWarning);
-  const heard = collectDetection(detector);
-  const [waveform, scores] = draws ? [new WaveformCollector(audio.sampleRate), new ScoreCollector()] : [];
-  if (scores) detector.on('score', (point) => scores.push(point));
+async function startPass(job: Job, onWarning: (message: string) => void, thread?: SecondThread): Promise<Pass> {
+  const settings = { ...job, decodeStretch: thread?.share('decodeOpusStretch', decodeOpusStretch) };
+  if (thread && job.recipe.name === 'neural' && !job.recipe.byChannel) {
+    const { passOnTwoThreads } = await import('./two-threads.js');
+    return passOnTwoThreads(await openMix(job.input, settings, onWarning), job, thread);
+  }
+  const { audio, detector, run } = await startHearing(job.input, settings, onWarning);
+  const detection = collectDetection(detector);
+  const scores = new ScoreCollector();
+  if (job.draws) detector.on('score', (point) => scores.push(point));
+  const end: Pass['end'] = () => {
+    detector.end();
+    return { detection, scores };
+  };
+  return { audio, run, end, voices: () => detector.voices() };
+}
+
+async function analyse(job: Job, onWarning: (message: string) => void, thread?: SecondThread): Promise<Analysis> {
+  const { draws, keepsVoices, progress, startTime = 0 } = job;
+  const { audio, run, end, voices } = await startPass(job, onWarning, thread);
+  const waveform = draws ? new WaveformCollector(audio.sampleRate) : undefined;
   const mixer = new ChannelMixer();
   let damage: AudioFileError | undefined;
   try {
     await run((channels) => {
       waveform?.push(mixer.mix(channels));
       progress?.set([audio.seconds, audio.progress ?? 0]);
+      if (audio.seconds / (audio.progress || 1) > LONG_SECONDS) thread?.start();
     });
   } catch (error) {
     if (!(error instanceof AudioFileError) || audio.seconds === 0) throw error;
     damage = error;
   }
-  detector.end();
+  const { detection, scores } = end();
   const seconds = Math.min(audio.seconds, damage?.time ?? Infinity);
   const duration = startTime + seconds;
   return {
-    detection: rename(damage ? detectionBefore(duration, heard) : heard, job, onWarning),
-    context: { duration, waveform: waveform?.summary(), scores: scores?.points() },
-    voices: keepsVoices ? detector.voices() : undefined,
+    detection: rename(damage ? detectionBefore(duration, detection) : detection, job, onWarning),
+    context: { duration, waveform: waveform?.summary(), scores: draws ? scores.points() : undefined },
+    voices: keepsVoices ? voices() : undefined,
     damage: damage && `${damage.message}; only the first ${seconds.toFixed(1)} s were analysed`,
   };
 }
 
-/** Finds the changes in one recording, on this thread. */
-export async function runJob(job: Job): Promise<Outcome> {
+/** Finds the changes in one recording, on this thread and perhaps a second one. */
+export async function runJob(job: Job, thread?: SecondThread): Promise<Outcome> {
   const warnings: string[] = [];
   try {
-    const analysis = await analyse(job, (message) => warnings.push(message));
+    const analysis = await analyse(job, (message) => warnings.push(message), thread);
     return { warnings, analysis, error: analysis.damage };
   } catch (error) {
     return { warnings, error: describeError(error) };

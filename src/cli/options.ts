@@ -71,7 +71,7 @@ export function byChannelOption(): Option {
 
 /** The `--jobs` option. */
 export function jobsOption(): Option {
-  return new Option('-j, --jobs <n>', 'files to work on at once (default: one a core)').argParser(integerFrom(1, 256));
+  return new Option('-j, --jobs <n>', 'the most threads to use (default: one a core)').argParser(integerFrom(1, 256));
 }
 
 /** The `--sensitivity` option. */

@@ -79,7 +79,8 @@ export function createProgram(worker: string): Command {
     .addOption(formatOption(['srt', 'vtt', 'json', 'text'], "what to write (default: the transcript's format)"))
     .option('-o, --out <file>', 'write here, not to standard output')
     .addOption(overwriteOption())
-    .action(async (audio, transcript, flags) => (await import('./commands/label.js')).label(audio, transcript, flags));
+    .addOption(jobsOption())
+    .action(async (audio, text, flags) => (await import('./commands/label.js')).label(audio, text, flags, worker));
 
   addAudioOptions(program.command('enroll'))
     .description('make a profile of one voice, for --voice')

@@ -1,5 +1,5 @@
 import { checkNumber, checkOptions, describeValue } from '../checks.js';
-import type { Detection } from '../events.js';
+import type { Detection, ScorePoint, VoiceProfile } from '../events.js';
 import { Encoder, FRAME_SAMPLES } from '../neural/encoder.js';
 import {
   dot,
@@ -16,7 +16,7 @@ import {
 } from '../neural/frame.js';
 import { FrameStream } from '../neural/frame-stream.js';
 import { SAMPLE_RATE } from '../neural/front-end.js';
-import { checkNeuralOptions, type NeuralOptions } from '../neural/options.js';
+import { type CheckedOptions, checkNeuralOptions, type NeuralOptions } from '../neural/options.js';
 import { checkSamples } from '../signal/samples.js';
 import { StreamClock } from './clock.js';
 import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from './detector.js';
@@ -93,6 +93,48 @@ function readEmbeddedFrame(from: EmbeddedFrame, frame: Float32Array): boolean {
 }
 
 /**
+ * The first half on one stream, without checks.
+ * @param onFrame Gets each frame in an array that is reused, and the seconds of audio that it needed.
+ */
+export function createEncoderFeed(sampleRate: number, onFrame: (frame: Float32Array, heard: number) => void): Feed {
+  const timeline = new Timeline(() => false);
+  const encoder = new Encoder((frame) => onFrame(frame, timeline.heard));
+  return new Feed({ sampleRate: SAMPLE_RATE, open: () => encoder }, FRAME_SAMPLES, sampleRate, timeline, (error) => {
+    throw error;
+  });
+}
+
+/** The second half on one stream, without checks. Its results come at the end. */
+export class Diarizer {
+  private readonly timeline: Timeline;
+  private readonly stream: FrameStream;
+
+  constructor(options: CheckedOptions, { startTime = 0, isResumed = false, hasScores = false }) {
+    this.timeline = new Timeline(() => hasScores, new StreamClock(startTime));
+    this.stream = new FrameStream(options, this.timeline.reporter, isResumed);
+  }
+
+  /** Takes the next frame, and the seconds of audio that it needed. */
+  push(frame: Float32Array, heard: number): void {
+    this.timeline.heard = heard;
+    this.stream.push(frame);
+  }
+
+  end(): Detection {
+    this.stream.end();
+    return this.timeline.toDetection();
+  }
+
+  scores(): ScorePoint[] {
+    return this.timeline.pending.filter(({ name }) => name === 'score').map(({ event }) => event as ScorePoint);
+  }
+
+  voices(): VoiceProfile[] {
+    return this.stream.voices();
+  }
+}
+
+/**
  * The streaming form of {@link embed}. Its frames do not depend on how the audio is cut into chunks.
  * @example
  * ```ts
@@ -112,13 +154,10 @@ export class Embedder {
   constructor(options: EmbedOptions) {
     checkOptions('Embedder', options, ['sampleRate']);
     const sampleRate = checkNumber('sampleRate', options.sampleRate, MIN_SAMPLE_RATE, MAX_SAMPLE_RATE);
-    const timeline = new Timeline(() => false);
     let count = 0;
-    const encoder = new Encoder((frame) => this.frames.push(toEmbeddedFrame(frame, count++, timeline.heard)));
-    const method = { sampleRate: SAMPLE_RATE, open: () => encoder };
-    this.feed = new Feed(method, FRAME_SAMPLES, sampleRate, timeline, (error) => {
-      throw error;
-    });
+    this.feed = createEncoderFeed(sampleRate, (frame, heard) =>
+      this.frames.push(toEmbeddedFrame(frame, count++, heard)),
+    );
   }
 
   /**
@@ -174,8 +213,7 @@ export function diarize(frames: readonly EmbeddedFrame[], options: NeuralOptions
     throw new TypeError(`frames must be the array that embed() returns, got ${describeValue(frames)}`);
   const checked = checkNeuralOptions('diarize', options, Infinity);
   const startTime = frames[0]?.time ?? 0;
-  const timeline = new Timeline(() => false, new StreamClock(startTime));
-  const stream = new FrameStream(checked, timeline.reporter, false);
+  const diarizer = new Diarizer(checked, { startTime });
   const frame = new Float32Array(FRAME_SIZE);
   for (let index = 0; index < frames.length; index++) {
     if (!readEmbeddedFrame(frames[index], frame))
@@ -185,9 +223,7 @@ export function diarize(frames: readonly EmbeddedFrame[], options: NeuralOptions
         `frames[${index}] does not follow the frame before it: keep every frame, also the quiet ones`,
       );
     }
-    timeline.heard = frames[index].heardAt - startTime;
-    stream.push(frame);
+    diarizer.push(frame, frames[index].heardAt - startTime);
   }
-  stream.end();
-  return timeline.toDetection();
+  return diarizer.end();
 }

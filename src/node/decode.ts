@@ -1,4 +1,4 @@
-import type { AudioBlock, Warn } from './decoders/decoder.js';
+import type { AudioBlock, Needs, Warn } from './decoders/decoder.js';
 import { detectFormat } from './decoders/detect.js';
 import { decodeWithFfmpeg } from './decoders/ffmpeg.js';
 import { type RawFormat, rawDecoder } from './decoders/raw.js';
@@ -7,21 +7,24 @@ import type { Source } from './source.js';
 import { followTimeStamps, keepFirstRate } from './timeline.js';
 
 /** How to decode a source. */
-export interface DecodeOptions {
+export interface DecodeOptions extends Needs {
   raw?: RawFormat;
   /** The audio track, counting from 1. */
   track?: number;
   warn: Warn;
 }
 
-async function* decodeAnyFormat(source: Source, { raw, track, warn }: DecodeOptions): AsyncGenerator<AudioBlock> {
+async function* decodeAnyFormat(
+  source: Source,
+  { raw, track, warn, ...needs }: DecodeOptions,
+): AsyncGenerator<AudioBlock> {
   let hasAudio = false;
   try {
     if ((track ?? 1) > 1) {
       throw raw ? new AudioFileError('bare samples have only one track') : new NeedsFfmpeg(`audio track ${track}`);
     }
     const decoder = raw ? rawDecoder(raw) : await detectFormat(source.bytes);
-    for await (const block of decoder(source.bytes, warn)) {
+    for await (const block of decoder(source.bytes, warn, needs)) {
       hasAudio ||= block.channelData.length > 0;
       if (hasAudio) source.replay.forget();
       yield block;

@@ -1,9 +1,9 @@
-import { checkInteger, checkOptions } from '../checks.js';
+import { checkChoice, checkInteger, checkOptions } from '../checks.js';
 import { ChannelMixer } from '../signal/mixer.js';
 import { MAX_CHANNELS } from '../signal/pcm.js';
 import { joinChunks } from '../signal/samples.js';
 import { decodeBlocks } from './decode.js';
-import type { AudioBlock } from './decoders/decoder.js';
+import type { AudioBlock, Needs } from './decoders/decoder.js';
 import type { RawFormat } from './decoders/raw.js';
 import { AudioFileError } from './errors.js';
 import { MAX_TRACKS } from './limits.js';
@@ -17,6 +17,11 @@ export interface ReadOptions {
   track?: number;
   /** Says that the input is bare samples, with no header. */
   raw?: RawFormat;
+  /**
+   * Decodes only what the methods hear, where that saves time, as the command does. Opus then comes out at 16 kHz, and
+   * its samples are close to the exact ones but not equal. Default `false`.
+   */
+  fast?: boolean;
   /** Hears of flaws that leave the result usable, such as a file cut short. The default is `process.emitWarning`. */
   onWarning?: (message: string) => void;
 }
@@ -69,15 +74,17 @@ async function* withChannel(blocks: AsyncIterable<AudioBlock>, channel = 1): Asy
 /** @param toChunk Gets the channels of each block, and how many the first block had. */
 async function openStream<Chunk>(
   input: AudioSource,
-  options: ReadOptions,
+  options: ReadOptions & Needs,
   toChunk: (channels: Float32Array[], firstCount: number) => Chunk,
 ): Promise<AudioStream<Chunk> & { channelCount: number }> {
-  const { channel, track, raw, onWarning = (message) => process.emitWarning(message, 'AudioFileWarning') } = options;
+  const { channel, onWarning = (message) => process.emitWarning(message, 'AudioFileWarning'), ...decoding } = options;
+  const { track, fast } = decoding;
   if (channel !== undefined) checkInteger('channel', channel, 1, MAX_CHANNELS);
   if (track !== undefined) checkInteger('track', track, 1, MAX_TRACKS);
+  if (fast !== undefined) checkChoice('fast', fast, [true, false]);
 
   const source = await openSource(input);
-  const blocks = withChannel(decodeBlocks(source, { raw, track, warn: onWarning }), channel);
+  const blocks = withChannel(decodeBlocks(source, { ...decoding, warn: onWarning }), channel);
   const first = await blocks.next();
   if (first.done) throw new AudioFileError('it holds no audio that can be decoded');
   const { sampleRate } = first.value;
@@ -114,6 +121,22 @@ async function openStream<Chunk>(
   };
 }
 
+/** {@link openAudio}, for a caller that may also offer another thread. */
+export function openMono(input: AudioSource, options: ReadOptions & Needs): Promise<AudioStream> {
+  const { channel } = options;
+  if (channel !== undefined) return openStream(input, options, (channels) => channels[channel - 1]);
+  const mixer = new ChannelMixer();
+  return openStream(input, { ...options, mayMix: true }, (channels) => mixer.mix(channels, channels[0]));
+}
+
+/** {@link openChannels}, for a caller that may also offer another thread. */
+export function openApart(input: AudioSource, options: ReadOptions & Needs): Promise<ChannelStream> {
+  return openStream(input, options, (channels, firstCount) => {
+    if (channels.length === firstCount) return channels;
+    throw new AudioFileError(`the number of channels changes from ${firstCount} to ${channels.length}`);
+  });
+}
+
 /**
  * Opens a file, or a stream of bytes, as mono audio that is decoded as you iterate, in constant memory. WAV, FLAC, MP3,
  * Ogg Vorbis and Opus are told apart by content, and anything else is handed to ffmpeg. Gaps in the time stamps and a
@@ -135,10 +158,8 @@ async function openStream<Chunk>(
  * ```
  */
 export async function openAudio(input: AudioSource, options: ReadOptions = {}): Promise<AudioStream> {
-  checkOptions('openAudio', options, ['channel', 'track', 'raw', 'onWarning']);
-  const { channel } = options;
-  const mixer = new ChannelMixer();
-  return openStream(input, options, (channels) => (channel ? channels[channel - 1] : mixer.mix(channels, channels[0])));
+  checkOptions('openAudio', options, ['channel', 'track', 'raw', 'fast', 'onWarning']);
+  return openMono(input, options);
 }
 
 /**
@@ -163,11 +184,8 @@ export async function openChannels(
   input: AudioSource,
   options: Omit<ReadOptions, 'channel'> = {},
 ): Promise<ChannelStream> {
-  checkOptions('openChannels', options, ['track', 'raw', 'onWarning']);
-  return openStream(input, options, (channels, firstCount) => {
-    if (channels.length === firstCount) return channels;
-    throw new AudioFileError(`the number of channels changes from ${firstCount} to ${channels.length}`);
-  });
+  checkOptions('openChannels', options, ['track', 'raw', 'fast', 'onWarning']);
+  return openApart(input, options);
 }
 
 /**

@@ -12,6 +12,7 @@ import { openOutput, type OutputFlags } from '../output.js';
 interface LabelFlags extends MethodFlags, AudioFlags, OutputFlags, TextOptions {
   format?: TranscriptFormat | 'text';
   names?: ReadonlyMap<string, string>;
+  jobs?: number;
 }
 
 const READABLE = ['srt', 'vtt', 'json'] as const;
@@ -39,8 +40,8 @@ async function loadTranscript(path: string, format: TranscriptFormat, encoding?:
 }
 
 /** Gives each cue or word of a transcript its speaker. */
-export async function label(audio: string, path: string, flags: LabelFlags): Promise<void> {
-  const { channel, track, names } = flags;
+export async function label(audio: string, path: string, flags: LabelFlags, worker: string): Promise<void> {
+  const { channel, track, names, jobs } = flags;
   const given = formatOf(path, READABLE);
   if (!given) throw new UsageError(`the transcript comes second, and ends in .srt, .vtt or .json; got ${path}`);
   const format = flags.format ?? formatOf(flags.out ?? '', [...READABLE, 'text']) ?? given;
@@ -48,7 +49,8 @@ export async function label(audio: string, path: string, flags: LabelFlags): Pro
   const transcript = await loadTranscript(path, given, flags.encoding);
   const name = `${stem(path)}.${OUTPUT_EXTENSIONS[format]}`;
   const write = await openOutput(flags, name, { inputs: [audio, path, ...methodFiles(flags)] });
-  for await (const { detection, context, damage } of analyseFiles([audio], { recipe, channel, track, names })) {
+  const results = analyseFiles([audio], { recipe, channel, track, names }, { worker, jobs });
+  for await (const { detection, context, damage } of results) {
     const { duration } = context;
     if (!damage && transcript.cues.some(({ start }) => start > duration)) {
       warn(path, `it goes on after the audio ends at ${duration.toFixed(1)} s; do the two belong together?`);

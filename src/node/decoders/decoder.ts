@@ -2,6 +2,7 @@ import type { ByteReader } from '../byte-reader.js';
 import { NeedsFfmpeg } from '../errors.js';
 import { loadModule } from '../load-module.js';
 import { protectDecodersFromBun } from './bun.js';
+import type { decodeOpusStretch } from './opus-decoder.js';
 
 /** Some decoded audio, which the receiver may overwrite. It may be empty. */
 export interface AudioBlock {
@@ -14,8 +15,18 @@ export interface AudioBlock {
 /** Takes news of a flaw that leaves the result usable. */
 export type Warn = (message: string) => void;
 
+/** What the receiver needs of the audio, and offers. A decoder that can save no work by it gives all there is. */
+export interface Needs {
+  /** Only the mix is used, so a block may hold the mean of channels that do not cancel each other. */
+  mayMix?: boolean;
+  /** Only what the methods hear is used: nothing above 8 kHz, and not the exact samples. */
+  fast?: boolean;
+  /** Decodes a stretch of Opus, perhaps on another thread. The decoder then reads ahead. */
+  decodeStretch?: typeof decodeOpusStretch;
+}
+
 /** Decodes one format from its first byte. */
-export type Decoder = (bytes: ByteReader, warn: Warn) => AsyncGenerator<AudioBlock>;
+export type Decoder = (bytes: ByteReader, warn: Warn, needs: Needs) => AsyncGenerator<AudioBlock>;
 
 /** Samples in each channel of a block. */
 export function blockLength(block: AudioBlock): number {

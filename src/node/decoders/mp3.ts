@@ -1,15 +1,12 @@
-import { type ByteReader, hasText } from '../byte-reader.js';
+import type { ByteReader } from '../byte-reader.js';
 import { cutShortAt, damagedAt, unreadableAfter } from '../errors.js';
-import { type AudioBlock, blockLength, optional, type Warn } from './decoder.js';
+import { type AudioBlock, blockLength, type Needs, type Warn } from './decoder.js';
+import { Mp3Decoder } from './mp3-decoder.js';
+import { frameAt, MAX_FRAME_BYTES, readFileHeader } from './mp3-frame.js';
 import { skipTags, TAG_HEAD, tagLength } from './tags.js';
 
 // The decoder passes over damage in silence, which shifts every later time. So we find the frames, and it gets no others.
 
-const MPEG1_KBPS = [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0];
-const MPEG2_KBPS = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0];
-const MPEG1_RATES = [44_100, 48_000, 32_000, 0];
-const RATE_DIVISORS = [4, Infinity, 2, 1];
-const MAX_FRAME_BYTES = 1441;
 const FRAMES_PER_BLOCK = 32;
 /** Frames in a row that tell MP3 from chance. */
 const CONVINCING_RUN = 4;
@@ -21,26 +18,6 @@ const MAX_MISCOUNT = 0.1;
 
 /** Bytes that {@link looksLikeMp3} needs to see. */
 export const MP3_HEAD = 3 * RUN_BYTES;
-
-interface Frame {
-  length: number;
-  sampleRate: number;
-  seconds: number;
-  channels: number;
-}
-
-/** The layer III frame whose header is at `offset`. */
-function frameAt(bytes: Buffer, offset: number): Frame | undefined {
-  if (offset + 4 > bytes.length || bytes[offset] !== 0xff || (bytes[offset + 1] & 0xe6) !== 0xe2) return undefined;
-  const version = (bytes[offset + 1] >> 3) & 3;
-  const rates = bytes[offset + 2];
-  const kbps = (version === 3 ? MPEG1_KBPS : MPEG2_KBPS)[rates >> 4];
-  const sampleRate = MPEG1_RATES[(rates >> 2) & 3] / RATE_DIVISORS[version];
-  if (kbps === 0 || sampleRate === 0) return undefined;
-  const samples = version === 3 ? 1152 : 576;
-  const length = Math.floor((125 * kbps * samples) / sampleRate) + ((rates >> 1) & 1);
-  return { length, sampleRate, seconds: samples / sampleRate, channels: bytes[offset + 3] >> 6 === 3 ? 1 : 2 };
-}
 
 function startsRun(bytes: Buffer, offset: number): boolean {
   for (let count = 0; count < CONVINCING_RUN; count++) {
@@ -75,14 +52,17 @@ async function skipToFrames(bytes: ByteReader): Promise<number> {
   }
 }
 
-/** The seconds that a Xing, Info or VBRI header in the frame at the start of `bytes` gives its file. */
-function declaredSeconds(bytes: Buffer, frame: Frame): number | undefined {
-  // It follows the side information, which is all zeros in such a frame. Its size depends on version and channels.
-  if (bytes[6] !== 0 || bytes[7] !== 0) return undefined;
-  const body = bytes.subarray(0, frame.length);
-  const xing = [13, 21, 36].find((at) => hasText(body, 'Xing', at) || hasText(body, 'Info', at));
-  const countAt = xing !== undefined && body[xing + 7] & 1 ? xing + 8 : hasText(body, 'VBRI', 36) ? 50 : Infinity;
-  return countAt + 4 <= body.length ? body.readUInt32BE(countAt) * frame.seconds : undefined;
+/** The whole frames at the start of `bytes`, up to the next file's header or a change of rate. */
+function splitFrames(bytes: Buffer, sampleRate: number): Buffer[] {
+  const frames: Buffer[] = [];
+  for (let offset = 0; frames.length < FRAMES_PER_BLOCK;) {
+    const frame = frameAt(bytes, offset);
+    if (frame?.sampleRate !== sampleRate || offset + frame.length > bytes.length) break;
+    const body = bytes.subarray(offset, (offset += frame.length));
+    if (frames.length > 0 && readFileHeader(body, frame)) break;
+    frames.push(body);
+  }
+  return frames;
 }
 
 /** Compares the frames that come with the length that their header declares. */
@@ -121,11 +101,10 @@ class LengthCheck {
 }
 
 /** Decodes MPEG layer III, with tags before, between or after the frames. */
-export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
-  const { decoder: createDecoder } = await optional('@audio/decode-mp3', () => import('@audio/decode-mp3'));
-  let decoder = await createDecoder();
+export async function* decodeMp3(bytes: ByteReader, warn: Warn, { mayMix = false }: Needs): AsyncGenerator<AudioBlock> {
+  let decoder: Mp3Decoder | undefined;
   const check = new LengthCheck(warn);
-  let [seconds, frameBytes, shift, sampleRate] = [0, 0, 0, 0];
+  let [seconds, frameBytes, shift, sampleRate, firstRate] = [0, 0, 0, 0, 0];
   try {
     await skipToFrames(bytes);
     for (let head; (head = await bytes.peek(TAG_HEAD)).length > 0;) {
@@ -142,31 +121,25 @@ export async function* decodeMp3(bytes: ByteReader, warn: Warn): AsyncGenerator<
       }
       head = await bytes.peek(first.length);
       if (head.length < first.length) return check.end(seconds, true);
-      const declared = declaredSeconds(head, first);
-      if (declared !== undefined) check.restart(seconds, declared);
-      // The decoder stops at the length that a header gave it, and keeps to one rate.
-      if (frameBytes > 0 && (declared !== undefined || first.sampleRate !== sampleRate)) {
-        const next = await createDecoder();
-        decoder.free();
+      const header = readFileHeader(head.subarray(0, first.length), first);
+      if (header) check.restart(seconds, header.samples / first.sampleRate);
+      if (!decoder || header || first.sampleRate !== sampleRate) {
+        // Audio at another rate is resampled, which each change in the number of channels would interrupt.
+        const next = await Mp3Decoder.open(mayMix && first.sampleRate === (firstRate ||= first.sampleRate), header);
+        decoder?.free();
         decoder = next;
       }
       sampleRate = first.sampleRate;
-      let [length, channels] = [0, 1];
-      for (let count = 0; count < FRAMES_PER_BLOCK; count++) {
-        const frame = frameAt(head, length);
-        if (frame?.sampleRate !== sampleRate || length + frame.length > head.length) break;
-        if (count > 0 && declaredSeconds(head.subarray(length), frame) !== undefined) break;
-        length += frame.length;
-        seconds += frame.seconds;
-        channels = Math.max(channels, frame.channels);
-      }
+      const frames = splitFrames(head, sampleRate);
+      const { length } = bytes.take(frames.reduce((sum, frame) => sum + frame.length, 0));
+      seconds += (frames.length * first.samples) / sampleRate;
       frameBytes += length;
-      // Mono comes out as two equal channels.
-      const block = decoder.decode(bytes.take(length));
-      if (blockLength(block) > 0) yield { channelData: block.channelData.slice(0, channels), sampleRate };
+      // A frame that tells the padding holds no audio.
+      for (const block of decoder.decode(frames.slice(header?.padding ? 1 : 0)))
+        if (blockLength(block) > 0) yield block;
     }
     check.end(seconds, false);
   } finally {
-    decoder.free();
+    decoder?.free();
   }
 }

@@ -1,8 +1,9 @@
 import { type ByteReader, hasText } from '../byte-reader.js';
 import { bridgedAt, cutShortAt, damagedAt, NeedsFfmpeg, unreadableAfter } from '../errors.js';
-import { type AudioBlock, blockLength, optional, type Warn } from './decoder.js';
+import { type AudioBlock, blockLength, type Needs, optional, type Warn } from './decoder.js';
 import { type OggPage, readPage } from './ogg-pages.js';
 import { openOpus } from './opus.js';
+import { decodeParts, isCoded, type Part } from './opus-decoder.js';
 
 /** Seconds by which a page's clock may run ahead of the samples before that counts as a gap. */
 const JITTER = 0.05;
@@ -12,16 +13,16 @@ const VORBIS_RATE_OFFSET = 12;
 export interface PageDecoder {
   /** Ticks of a page's `granule` in a second. */
   clockRate: number;
-  decode(page: OggPage): Iterable<AudioBlock>;
+  decode(page: OggPage): Iterable<Part>;
   /** Tells that pages before the next one were lost. */
   losePages?(): void;
   /** Set if each page's audio comes only with the next page. It gives that of the last. */
   flush?(): AudioBlock;
-  free(): void;
+  free?(): void;
 }
 
-async function openCodec({ body }: OggPage): Promise<PageDecoder> {
-  if (hasText(body, 'OpusHead')) return openOpus(body);
+async function openCodec({ body }: OggPage, needs: Needs): Promise<PageDecoder> {
+  if (hasText(body, 'OpusHead')) return openOpus(body, needs);
   if (!hasText(body, '\x01vorbis') || body.length < VORBIS_RATE_OFFSET + 4)
     throw new NeedsFfmpeg('Ogg that is neither Vorbis nor Opus');
   const decoder = await (await optional('@audio/decode-vorbis', () => import('@audio/decode-vorbis'))).decoder();
@@ -44,7 +45,10 @@ async function nextPage(bytes: ByteReader): Promise<{ page?: OggPage; isAfterDam
   }
 }
 
-const duration = (block: AudioBlock): number => blockLength(block) && blockLength(block) / block.sampleRate;
+function duration(part: Part): number {
+  const length = isCoded(part) ? part.length : blockLength(part);
+  return length && length / part.sampleRate;
+}
 
 /** What a page tells of time. */
 interface Stamp {
@@ -69,7 +73,7 @@ class Link {
   ) {}
 
   /** @param followsLoss Whether pages before this one were lost. */
-  *decode(page: OggPage, followsLoss: boolean): Generator<AudioBlock> {
+  *decode(page: OggPage, followsLoss: boolean): Generator<Part> {
     if (followsLoss) this.decoder.losePages?.();
     const stamp = { clock: page.granule / this.decoder.clockRate, followsLoss };
     yield* this.place(this.decoder.decode(page), this.decoder.flush ? this.heldBack : stamp);
@@ -77,35 +81,33 @@ class Link {
   }
 
   /** Gives the audio of the page that the decoder held back. */
-  *flush(): Generator<AudioBlock> {
+  *flush(): Generator<Part> {
     if (this.decoder.flush) yield* this.place([this.decoder.flush()], this.heldBack);
   }
 
   free(): void {
-    this.decoder.free();
+    this.decoder.free?.();
   }
 
-  private *place(blocks: Iterable<AudioBlock>, { clock, followsLoss }: Stamp): Generator<AudioBlock> {
+  private *place(parts: Iterable<Part>, { clock, followsLoss }: Stamp): Generator<Part> {
     this.hasLostPages ||= followsLoss;
     // After lost pages only this page's own end tells the time. Otherwise it starts where the last one ended.
     if (this.hasLostPages && clock > 0) {
-      const all = (blocks = [...blocks]);
-      this.stampedEnd = (this.origin ??= this.seconds) + clock - all.reduce((sum, block) => sum + duration(block), 0);
+      const all = (parts = [...parts]);
+      this.stampedEnd = (this.origin ??= this.seconds) + clock - all.reduce((sum, part) => sum + duration(part), 0);
       this.hasLostPages = false;
     }
-    for (const block of blocks) {
-      if (blockLength(block) > 0 && this.stampedEnd > this.seconds + JITTER)
-        block.time = this.seconds = this.stampedEnd;
-      this.seconds += duration(block);
-      yield block;
+    for (const part of parts) {
+      if (duration(part) > 0 && this.stampedEnd > this.seconds + JITTER) part.time = this.seconds = this.stampedEnd;
+      this.seconds += duration(part);
+      yield part;
     }
     // A recorded broadcast starts wherever the listener came in, and players count from there.
     if (clock > 0) this.stampedEnd = (this.origin ??= this.seconds - clock) + clock;
   }
 }
 
-/** Decodes Opus or Vorbis in Ogg, and chains of them. */
-export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<AudioBlock> {
+async function* readParts(bytes: ByteReader, warn: Warn, needs: Needs): AsyncGenerator<Part> {
   let link: Link | undefined;
   let previous: OggPage | undefined;
   let hasWarned = false;
@@ -120,7 +122,7 @@ export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<
       if (page.isFirst) {
         if (previous?.isFirst) throw new NeedsFfmpeg('an Ogg file with several tracks');
         if (isAfterDamage && !previous?.isLast) throw damagedAt(seconds);
-        const next = new Link(await openCodec(page), seconds);
+        const next = new Link(await openCodec(page, needs), seconds);
         link?.free();
         link = next;
       } else if (!link || page.serial !== previous?.serial) throw damagedAt(seconds);
@@ -136,4 +138,9 @@ export async function* decodeOgg(bytes: ByteReader, warn: Warn): AsyncGenerator<
   } finally {
     link?.free();
   }
+}
+
+/** Decodes Opus or Vorbis in Ogg, and chains of them. */
+export function decodeOgg(bytes: ByteReader, warn: Warn, needs: Needs): AsyncGenerator<AudioBlock> {
+  return decodeParts(readParts(bytes, warn, needs), needs.decodeStretch);
 }

@@ -1,13 +1,23 @@
 import { AudioFileError } from '../errors.js';
-import { blockLength, optional } from './decoder.js';
+import type { Needs } from './decoder.js';
 import { packetSplitter } from './ogg-pages.js';
 import type { PageDecoder } from './ogg.js';
+import type { OpusStream } from './opus-decoder.js';
 
 const CLOCK_RATE = 48_000;
+const SPEECH_RATE = 16_000;
 const HEAD_BYTES = 19;
 const HEADER_PACKETS = 2;
-/** Bounds a block, since a packet of two bytes can hold 120 ms in each channel. */
-const PACKETS_PER_BLOCK = 32;
+/** Bounds a part, since a packet of two bytes can hold 120 ms in each channel. */
+const PACKETS_PER_PART = 32;
+/** The frame sizes of each mode. */
+const SILK_TICKS = [480, 960, 1920, 2880];
+const HYBRID_TICKS = [480, 960];
+const CELT_TICKS = [120, 240, 480, 960];
+const MAX_PACKET_TICKS = 5760;
+/** Three times the 80 ms that RFC 7845 asks for after a seek. */
+const LEAD_TICKS = 11_520;
+const STRETCH_SECONDS = 30;
 
 /** Surround channels by their count: where each, in the order of WAV files, lies in the order of Ogg. */
 const SURROUND_ORDER: Record<number, number[] | undefined> = {
@@ -24,8 +34,23 @@ function channelMapping(head: Buffer): number[] {
   return (isSurround && SURROUND_ORDER[table.length]?.map((index) => table[index])) || table;
 }
 
-/** Opens a decoder for the stream with this identification header (RFC 7845). */
-export async function openOpus(head: Buffer): Promise<PageDecoder> {
+/** The ticks of the clock that a packet lasts, by its first two bytes (RFC 6716, 3.1). It is 0 for a bad packet. */
+function packetTicks(packet: Uint8Array): number {
+  const configuration = packet[0] >> 3;
+  const sizes = configuration < 12 ? SILK_TICKS : configuration < 16 ? HYBRID_TICKS : CELT_TICKS;
+  const frames = [1, 2, 2, packet[1] & 63][packet[0] & 3];
+  const ticks = frames * sizes[configuration % sizes.length];
+  return packet.length > 0 && ticks <= MAX_PACKET_TICKS ? ticks : 0;
+}
+
+/** The last packets, as many as a new decoder must hear before its output is right. */
+function leadIn(packets: Uint8Array[]): Uint8Array[] {
+  let first = packets.length;
+  for (let ticks = 0; first > 0 && ticks < LEAD_TICKS;) ticks += packetTicks(packets[--first]);
+  return packets.slice(first);
+}
+
+function readHead(head: Buffer, { fast = false, mayMix = false }: Needs): OpusStream {
   const channels = head[9];
   const hasMapping = head[18] !== 0;
   if (head.length < HEAD_BYTES + (hasMapping ? 2 + channels : 0)) {
@@ -33,25 +58,30 @@ export async function openOpus(head: Buffer): Promise<PageDecoder> {
   }
   // What was recorded at 16 kHz or less holds nothing more at 48 kHz, and would only be resampled back.
   const recordedRate = head.readUInt32LE(12);
-  const sampleRate = recordedRate > 0 && recordedRate <= 16_000 ? 16_000 : CLOCK_RATE;
+  const isNarrow = recordedRate > 0 && recordedRate <= SPEECH_RATE;
+  const mapping = { streamCount: head[19], coupledStreamCount: head[20], channelMappingTable: channelMapping(head) };
+  return {
+    options: {
+      sampleRate: isNarrow || fast ? SPEECH_RATE : CLOCK_RATE,
+      channels,
+      outputGain: head.readInt16LE(16),
+      ...(hasMapping && mapping),
+    },
+    mayMix: fast && mayMix && channels === 2 && !hasMapping,
+    // Narrow mono is quick to decode, and a stretch of many channels would be large.
+    hasStretches: fast && (channels === 2 || (channels === 1 && !isNarrow)),
+  };
+}
+
+/** Cuts the stream with this identification header (RFC 7845) into parts, which know their length undecoded. */
+export function openOpus(head: Buffer, needs: Needs): PageDecoder {
+  const stream = readHead(head, needs);
+  const { sampleRate } = stream.options;
   const toSamples = (ticks: number): number => Math.round((ticks * sampleRate) / CLOCK_RATE);
   const preSkip = toSamples(head.readUInt16LE(10));
-
-  const { createOpusDecoder } = await optional('@audio/decode-opus/core', () => import('@audio/decode-opus/core'));
-  const decoder = await createOpusDecoder();
-  decoder.configure({
-    sampleRate,
-    channels,
-    outputGain: head.readInt16LE(16),
-    ...(hasMapping && {
-      streamCount: head[19],
-      coupledStreamCount: head[20],
-      channelMappingTable: channelMapping(head),
-    }),
-  });
-
   let split = packetSplitter();
-  let [packetCount, decoded] = [0, 0];
+  let recent: Uint8Array[] = [];
+  let [packetCount, position, stretchEnd] = [0, 0, 0];
   return {
     clockRate: CLOCK_RATE,
     losePages() {
@@ -60,18 +90,22 @@ export async function openOpus(head: Buffer): Promise<PageDecoder> {
     },
     *decode(page) {
       const all = split(page);
-      const packets = all.slice(Math.max(0, HEADER_PACKETS - packetCount));
+      // Without a bad packet, the page's clock shows the gap.
+      const audio = all.slice(Math.max(0, HEADER_PACKETS - packetCount)).filter((packet) => packetTicks(packet) > 0);
       packetCount += all.length;
       // The last page's clock cuts off the encoder's padding.
-      const end = page.isLast && toSamples(page.granule) > decoded ? toSamples(page.granule) : Infinity;
-      for (let first = 0; first < packets.length; first += PACKETS_PER_BLOCK) {
-        // A packet that cannot be decoded gives no samples, and the page's clock then shows the gap.
-        const block = decoder.decodeFrames(packets.slice(first, first + PACKETS_PER_BLOCK));
-        const [from, to] = [Math.max(0, preSkip - decoded), Math.max(0, end - decoded)];
-        decoded += blockLength(block);
-        yield { channelData: block.channelData.map((channel) => channel.subarray(from, to)), sampleRate };
+      const end = page.isLast && toSamples(page.granule) > position ? toSamples(page.granule) : Infinity;
+      for (let first = 0; first < audio.length; first += PACKETS_PER_PART) {
+        const packets = audio.slice(first, first + PACKETS_PER_PART);
+        const samples = toSamples(packets.reduce((ticks, packet) => ticks + packetTicks(packet), 0));
+        const skip = Math.max(0, preSkip - position);
+        const length = Math.max(0, Math.min(samples, end - position) - skip);
+        const startsStretch = position >= stretchEnd;
+        if (startsStretch) stretchEnd = stream.hasStretches ? position + STRETCH_SECONDS * sampleRate : Infinity;
+        yield { stream, startsStretch, lead: recent, packets, skip, length, sampleRate };
+        recent = leadIn([...recent, ...packets]);
+        position += samples;
       }
     },
-    free: () => decoder.free(),
   };
 }

@@ -1,0 +1,18 @@
+import type { Tinypool } from 'tinypool';
+
+/**
+ * Starts worker threads.
+ * @param filename The URL of their module.
+ * @param tasks How many tasks each may hold at a time.
+ */
+export async function openPool(filename: string, threads: number, tasks = 1): Promise<Tinypool> {
+  const { Tinypool } = await import('tinypool');
+  return new Tinypool({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: tasks,
+    // In Deno, a worker that waits with Atomics never sends its result.
+    useAtomics: false,
+  });
+}
