@@ -9,7 +9,7 @@ const SAMPLES_PER_SWEEP = 1 << 18;
 let collect: ((options: { type: 'minor' }) => void) | undefined;
 let unswept = 0;
 
-/** Keeps the young heap small, and lets {@link discardSamples} sweep it. Call it once, on the main thread. */
+/** Keeps the young heap small, and lets {@link discardSamples} sweep it. Call it as each thread starts. */
 export function limitGarbage(): void {
   // Bun does not run on V8, and refuses its flags.
   if (process.versions.bun) return;
@@ -19,7 +19,11 @@ export function limitGarbage(): void {
 
 /** Tells that this many samples are no longer needed. */
 export function discardSamples(count: number): void {
-  if ((unswept += count) < SAMPLES_PER_SWEEP) return;
+  if ((unswept += count) >= SAMPLES_PER_SWEEP) sweep();
+}
+
+/** Frees the samples that are no longer needed. */
+export function sweep(): void {
   unswept = 0;
   // Only contexts made after the flag was set have `gc`.
   (collect ??= runInNewContext('globalThis.gc'))?.({ type: 'minor' });

@@ -74,7 +74,7 @@ function rename(detection: Detection, { names }: JobSettings, onWarning: (messag
 }
 
 async function startPass(job: Job, onWarning: (message: string) => void, thread?: SecondThread): Promise<Pass> {
-  const settings = { ...job, decodeStretch: thread?.share('decodeOpusStretch', decodeOpusStretch) };
+  const settings = { ...job, decodeStretch: thread?.share('decodeStretch', decodeOpusStretch) };
   if (thread && job.recipe.name === 'neural' && !job.recipe.byChannel) {
     const { passOnTwoThreads } = await import('./two-threads.js');
     return passOnTwoThreads(await openMix(job.input, settings, onWarning), job, thread);

@@ -10,6 +10,8 @@ export class SecondThread {
   private opening?: Promise<Tinypool | undefined>;
   /** Set once the thread is ready. If it cannot start, all is done here. */
   private pool?: Tinypool;
+  /** It keeps to the first kind of task that comes up, which is enough work, so that no other code is compiled twice. */
+  private kind?: string;
   private tasks = 0;
 
   /** @param url The worker's module. */
@@ -32,7 +34,8 @@ export class SecondThread {
     here: (input: Input) => Output | Promise<Output>,
   ): (input: Input) => Promise<Output> {
     return async (input) => {
-      if (!this.pool || this.tasks === MAX_TASKS) return here(input);
+      this.kind ??= name;
+      if (!this.pool || name !== this.kind || this.tasks === MAX_TASKS) return here(input);
       this.tasks++;
       return this.pool.run(input, { name }).finally(() => this.tasks--);
     };

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 /** Tasks that may be unfinished or unread: enough to keep two threads busy. */
 const TASKS_AHEAD = 3;
 
@@ -25,6 +27,8 @@ export async function* workAhead<Item, Result>(
 ): AsyncGenerator<Result> {
   const pending: Promise<Result>[] = [];
   for await (const item of items) {
+    // Results from other threads come in only when the event loop turns.
+    await setImmediate();
     const result = start(item);
     // A failure is thrown when its turn comes.
     result.catch(() => undefined);

@@ -4,6 +4,7 @@ const MPEG1_KBPS = [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256,
 const MPEG2_KBPS = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0];
 const MPEG1_RATES = [44_100, 48_000, 32_000, 0];
 const RATE_DIVISORS = [4, Infinity, 2, 1];
+const MPEG1_MONO_HEADER = 0xfffb_00c0;
 /** The sizes of a Xing header's optional fields, in the order of their flags. LAME's own fields follow them. */
 const XING_FIELD_BYTES = [4, 4, 100, 4];
 const LAME_PADDING_OFFSET = 21;
@@ -27,6 +28,23 @@ export interface FileHeader {
   padding?: { start: number; end: number };
 }
 
+function frameLength(kbps: number, samples: number, sampleRate: number): number {
+  return Math.floor((125 * kbps * samples) / sampleRate);
+}
+
+/** A mono frame at the rate of this MPEG-1 frame, with zeros after its header. It has at least `bytes`, if any has. */
+export function createMonoFrame(like: Buffer, bytes: number): Buffer | undefined {
+  const rate = (like[2] >> 2) & 3;
+  for (let index = 1; MPEG1_KBPS[index] > 0; index++) {
+    const length = frameLength(MPEG1_KBPS[index], 1152, MPEG1_RATES[rate]);
+    if (length < bytes) continue;
+    const frame = Buffer.allocUnsafe(length).fill(0);
+    frame.writeUInt32BE(MPEG1_MONO_HEADER + (index << 12) + (rate << 10));
+    return frame;
+  }
+  return undefined;
+}
+
 /** The layer III frame whose header is at `offset`. */
 export function frameAt(bytes: Buffer, offset: number): Frame | undefined {
   if (offset + 4 > bytes.length || bytes[offset] !== 0xff || (bytes[offset + 1] & 0xe6) !== 0xe2) return undefined;
@@ -36,7 +54,7 @@ export function frameAt(bytes: Buffer, offset: number): Frame | undefined {
   const sampleRate = MPEG1_RATES[(rates >> 2) & 3] / RATE_DIVISORS[version];
   if (kbps === 0 || sampleRate === 0) return undefined;
   const samples = version === 3 ? 1152 : 576;
-  const length = Math.floor((125 * kbps * samples) / sampleRate) + ((rates >> 1) & 1);
+  const length = frameLength(kbps, samples, sampleRate) + ((rates >> 1) & 1);
   return { length, sampleRate, samples, channels: bytes[offset + 3] >> 6 === 3 ? 1 : 2 };
 }
 

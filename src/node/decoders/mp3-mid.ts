@@ -1,4 +1,4 @@
-import { frameAt, MAX_FRAME_BYTES } from './mp3-frame.js';
+import { createMonoFrame, MAX_FRAME_BYTES } from './mp3-frame.js';
 
 // Joint stereo mostly stores the sum of the channels (mid) and their difference (side). The mix needs only the sum, so
 // its bits are moved to a mono frame, which takes a third less time to decode. The layout is that of ISO/IEC 11172-3.
@@ -7,10 +7,8 @@ const HEADER_BYTES = 4;
 const CHECKSUM_BYTES = 2;
 /** The second byte of a header, for MPEG-1 layer III without a checksum. */
 const MPEG1 = 0xfb;
-const TOP_BITRATE = 0xe0;
-const RATE_MASK = 0x0c;
 /** The high half of a header's last byte: the mode and its extension. */
-const [MID_SIDE, MONO] = [0b0110, 0b1100];
+const MID_SIDE = 0b0110;
 /** A frame's data may begin this many bytes back, in the frames before it. */
 export const RESERVOIR_BYTES = 511;
 
@@ -77,12 +75,9 @@ export class MidExtractor {
     const isWhole = start >= 0 && start + total <= 8 * this.filled;
     if (!isMidSide || !isWhole || this.sideBits > MAX_SIDE_SHARE * this.midBits) return undefined;
 
-    // At the top bitrate a frame needs no reservoir.
-    const buffer = Buffer.allocUnsafe(MAX_FRAME_BYTES).fill(0);
-    buffer.set([0xff, MPEG1, TOP_BITRATE | (frame[2] & RATE_MASK), MONO << 4]);
-    const mono = buffer.subarray(0, frameAt(buffer, 0)?.length);
     const [monoInfo, monoData] = [8 * HEADER_BYTES, 8 * (HEADER_BYTES + MONO_INFO.bytes)];
-    if (monoData + mid1 + mid2 > 8 * mono.length) return undefined;
+    const mono = createMonoFrame(frame, (monoData + mid1 + mid2) / 8);
+    if (!mono) return undefined;
     copyBits(frame, info + STEREO_INFO.reuse, mono, monoInfo + MONO_INFO.reuse, REUSE_BITS);
     copyGranule(frame, granules[0], mono, monoInfo + MONO_INFO.granules);
     copyGranule(frame, granules[2], mono, monoInfo + MONO_INFO.granules + GRANULE.bits);

@@ -3,6 +3,7 @@ import type { Needs } from './decoder.js';
 import { packetSplitter } from './ogg-pages.js';
 import type { PageDecoder } from './ogg.js';
 import type { OpusStream } from './opus-decoder.js';
+import { joinPackets, packetTicks } from './opus-packets.js';
 
 const CLOCK_RATE = 48_000;
 const SPEECH_RATE = 16_000;
@@ -10,14 +11,9 @@ const HEAD_BYTES = 19;
 const HEADER_PACKETS = 2;
 /** Bounds a part, since a packet of two bytes can hold 120 ms in each channel. */
 const PACKETS_PER_PART = 32;
-/** The frame sizes of each mode. */
-const SILK_TICKS = [480, 960, 1920, 2880];
-const HYBRID_TICKS = [480, 960];
-const CELT_TICKS = [120, 240, 480, 960];
-const MAX_PACKET_TICKS = 5760;
 /** Three times the 80 ms that RFC 7845 asks for after a seek. */
 const LEAD_TICKS = 11_520;
-const STRETCH_SECONDS = 30;
+const STRETCH_SECONDS = 20;
 
 /** Surround channels by their count: where each, in the order of WAV files, lies in the order of Ogg. */
 const SURROUND_ORDER: Record<number, number[] | undefined> = {
@@ -32,15 +28,6 @@ function channelMapping(head: Buffer): number[] {
   const table = [...head.subarray(21, 21 + head[9])];
   const isSurround = head[18] === 1;
   return (isSurround && SURROUND_ORDER[table.length]?.map((index) => table[index])) || table;
-}
-
-/** The ticks of the clock that a packet lasts, by its first two bytes (RFC 6716, 3.1). It is 0 for a bad packet. */
-function packetTicks(packet: Uint8Array): number {
-  const configuration = packet[0] >> 3;
-  const sizes = configuration < 12 ? SILK_TICKS : configuration < 16 ? HYBRID_TICKS : CELT_TICKS;
-  const frames = [1, 2, 2, packet[1] & 63][packet[0] & 3];
-  const ticks = frames * sizes[configuration % sizes.length];
-  return packet.length > 0 && ticks <= MAX_PACKET_TICKS ? ticks : 0;
 }
 
 /** The last packets, as many as a new decoder must hear before its output is right. */
@@ -96,7 +83,9 @@ export function openOpus(head: Buffer, needs: Needs): PageDecoder {
       // The last page's clock cuts off the encoder's padding.
       const end = page.isLast && toSamples(page.granule) > position ? toSamples(page.granule) : Infinity;
       for (let first = 0; first < audio.length; first += PACKETS_PER_PART) {
-        const packets = audio.slice(first, first + PACKETS_PER_PART);
+        const some = audio.slice(first, first + PACKETS_PER_PART);
+        // A packet of several streams is framed in another way.
+        const packets = stream.options.streamCount === undefined ? joinPackets(some) : some;
         const samples = toSamples(packets.reduce((ticks, packet) => ticks + packetTicks(packet), 0));
         const skip = Math.max(0, preSkip - position);
         const length = Math.max(0, Math.min(samples, end - position) - skip);
