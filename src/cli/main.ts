@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { limitGarbage } from './garbage.js';
+import { tuneEngine } from './engine.js';
 import { complain, EXIT_FAILED, EXIT_USAGE, UsageError } from './messages.js';
 import { createProgram } from './program.js';
 
-limitGarbage();
+tuneEngine();
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

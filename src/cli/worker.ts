@@ -1,11 +1,12 @@
 // What worker threads can be asked to do. A thread that encodes stretches serves one recording.
 import type { AudioBlock } from '../node/decoders/decoder.js';
 import { decodeOpusStretch, type Part } from '../node/decoders/opus-decoder.js';
-import { limitGarbage, sweep } from './garbage.js';
+import { tuneEngine } from './engine.js';
+import { sweep } from './garbage.js';
 import { createStretchEncoder } from './stretches.js';
 
 // Starting a thread undoes a flag for all of them.
-limitGarbage();
+tuneEngine();
 
 export { runJob as default } from './job.js';
 export const encodeStretch = createStretchEncoder();
