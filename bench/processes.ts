@@ -6,15 +6,29 @@ import { RATE } from './speech.js';
 
 export const COMMAND = 'dist/cli/main.js';
 
+/** A way to store audio: ffmpeg's options for it. */
+export interface Format {
+  name: string;
+  extension: string;
+  options: string[];
+}
+
+const CD = ['-ar', '44100', '-ac', '2'];
+export const WAV: Format = { name: 'WAV, 16 kHz mono', extension: 'wav', options: [] };
+export const FLAC: Format = { name: 'FLAC, 16 kHz mono', extension: 'flac', options: [] };
+export const MP3: Format = { name: 'MP3, 44.1 kHz stereo', extension: 'mp3', options: CD };
+export const OPUS: Format = { name: 'Opus, 48 kHz stereo', extension: 'opus', options: ['-ar', '48000', '-ac', '2'] };
+export const VORBIS: Format = { name: 'Vorbis, 44.1 kHz stereo', extension: 'ogg', options: CD };
+const M4A: Format = { name: 'M4A, 44.1 kHz stereo (without ffmpeg’s share)', extension: 'm4a', options: CD };
+
 /** The formats that the command is timed on, as people have them. */
-export const FORMATS = [
-  { name: 'WAV, 16 kHz mono', extension: 'wav', options: [] },
-  { name: 'FLAC, 16 kHz mono', extension: 'flac', options: [] },
-  { name: 'MP3, 44.1 kHz stereo', extension: 'mp3', options: ['-ar', '44100', '-ac', '2'] },
-  { name: 'Vorbis, 44.1 kHz stereo', extension: 'ogg', options: ['-ar', '44100', '-ac', '2'] },
-  { name: 'Opus, 48 kHz mono', extension: 'opus', options: ['-ar', '48000'] },
-  { name: 'M4A, 44.1 kHz stereo (without ffmpeg’s share)', extension: 'm4a', options: ['-ar', '44100', '-ac', '2'] },
-];
+export const FORMATS = [WAV, FLAC, MP3, VORBIS, OPUS, M4A];
+
+/** The format with unrelated channels, which no decoder can mix for itself: the second is the first played backwards. */
+export function withChannelsApart({ name, extension, options }: Format): Format {
+  const filter = 'asplit[a][b];[b]areverse[back];[a][back]join';
+  return { name: `${name}, unrelated channels`, extension, options: ['-af', filter, ...options] };
+}
 
 export const scratch = mkdtempSync(join(tmpdir(), 'bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
@@ -31,12 +45,14 @@ process.on('exit', () => {
 });`,
 );
 
-/** Runs Node, and gives its CPU and wall seconds and its peak memory. */
-export function measureNode(args: string[]): { cpu: number; wall: number; megabytes: number } {
+/**
+ * Runs Node, and gives its CPU and wall seconds and its peak memory.
+ * @param launcher A command that runs it, with its arguments.
+ */
+export function measureNode(args: string[], launcher: string[] = []): { cpu: number; wall: number; megabytes: number } {
+  const [program, ...rest] = [...launcher, process.execPath, '--require', PROBE, ...args];
   const start = performance.now();
-  const { status, output } = spawnSync(process.execPath, ['--require', PROBE, ...args], {
-    stdio: ['ignore', 'ignore', 'inherit', 'pipe'],
-  });
+  const { status, output } = spawnSync(program, rest, { stdio: ['ignore', 'ignore', 'inherit', 'pipe'] });
   const wall = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(`node ${args.join(' ')} failed`);
   // Worker threads report too, before the main thread does.
@@ -44,7 +60,7 @@ export function measureNode(args: string[]): { cpu: number; wall: number; megaby
 }
 
 /** Encodes samples with ffmpeg, and repeats them `times` over. */
-export function writeAudio(samples: Float32Array, format: (typeof FORMATS)[number], times = 1): string {
+export function writeAudio(samples: Float32Array, format: Format, times = 1): string {
   const [once, looped] = ['once', 'looped'].map((name) => join(scratch, `${name}.${format.extension}`));
   const raw = ['-f', 'f32le', '-ar', `${RATE}`, '-i', '-'];
   const depth = format.extension === 'flac' ? ['-sample_fmt', 's16'] : [];

@@ -45,7 +45,7 @@ async function main(): Promise<void> {
   const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
   const sections = positionals.length > 0 ? positionals.map((name) => checkChoice('section', name, NAMES)) : NAMES;
   const sizes = values.quick ? QUICK : FULL;
-  const needsPeer = sections.includes('methods');
+  const needsPeer = sections.includes('methods') || sections.includes('command');
   const speech = await loadSpeech();
   const sherpa = needsPeer ? [sizes.short, sizes.long].map((seconds) => measureSherpa(speech.take(seconds))) : [];
 
