@@ -1,8 +1,11 @@
 /** The channels agree if their sum has this much of their energy. Equal ones give 2, and unrelated ones 1. */
 const AGREEMENT = 1.5;
-/** A mix that stays under this share of its power, for this many seconds, may have begun to cancel. */
+/** Hum and hiss can agree while the voice does not, so a power under -50 dB is no evidence. */
+const LEAST_POWER = 1e-5;
+/** A mix that stays under this share of its power may have begun to cancel. */
 const QUIET_SHARE = 0.1;
-const QUIET_SECONDS = 1.2;
+/** How long the channels must agree, or the mix be quiet. Most pauses are shorter. */
+const EVIDENCE_SECONDS = 1.5;
 
 function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
@@ -16,24 +19,42 @@ function dot(a: Float32Array, b: Float32Array): number {
  */
 export class MixWatch {
   isMixSafe = false;
-  /** The power of the mix when the channels last agreed. */
-  private power = 0;
+  private readonly evidenceSamples: number;
+  /** Sums over all that was heard apart since the last time that the mix fell quiet. */
+  private apart = { samples: 0, energy: 0, energyOfSum: 0 };
   private quietSamples = 0;
 
-  constructor(private readonly sampleRate: number) {}
+  constructor(sampleRate: number) {
+    this.evidenceSamples = EVIDENCE_SECONDS * sampleRate;
+  }
 
   /** Takes the next audio: the mix if that is safe, and otherwise both channels. */
-  hear([first, second]: Float32Array[]): void {
-    if (this.isMixSafe) {
-      const isQuiet = dot(first, first) < QUIET_SHARE * this.power * first.length;
-      this.quietSamples = isQuiet ? this.quietSamples + first.length : 0;
-      this.isMixSafe = this.quietSamples < QUIET_SECONDS * this.sampleRate;
-    } else {
-      const energy = dot(first, first) + dot(second, second);
-      const energyOfSum = energy + 2 * dot(first, second);
-      this.isMixSafe = energyOfSum > AGREEMENT * energy;
-      this.power = energyOfSum / 4 / first.length;
-      this.quietSamples = 0;
-    }
+  hear(channels: Float32Array[]): void {
+    if (this.isMixSafe) this.hearMix(channels[0]);
+    else this.hearApart(channels[0], channels[1]);
+  }
+
+  /** Of the mix, while the channels were heard apart. */
+  private get power(): number {
+    return this.apart.energyOfSum / 4 / this.apart.samples;
+  }
+
+  private hearApart(left: Float32Array, right: Float32Array): void {
+    const { apart } = this;
+    const energy = dot(left, left) + dot(right, right);
+    apart.samples += left.length;
+    apart.energy += energy;
+    apart.energyOfSum += energy + 2 * dot(left, right);
+    const hasEvidence = apart.samples >= this.evidenceSamples && this.power > LEAST_POWER;
+    this.isMixSafe = hasEvidence && apart.energyOfSum > AGREEMENT * apart.energy;
+  }
+
+  private hearMix(mix: Float32Array): void {
+    const isQuiet = dot(mix, mix) < QUIET_SHARE * this.power * mix.length;
+    this.quietSamples = isQuiet ? this.quietSamples + mix.length : 0;
+    if (this.quietSamples < this.evidenceSamples) return;
+    this.isMixSafe = false;
+    this.quietSamples = 0;
+    this.apart = { samples: 0, energy: 0, energyOfSum: 0 };
   }
 }
