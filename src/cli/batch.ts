@@ -20,21 +20,12 @@ export function settle(file: string, { warnings, analysis, error }: Outcome): An
   return analysis;
 }
 
-async function runOnTwoThreads(job: Job, worker: string): Promise<Outcome> {
-  const thread = new SecondThread(worker);
-  try {
-    return await runJob(job, thread);
-  } finally {
-    await thread.close();
-  }
-}
-
 async function* inOrder(
   jobs: Job[],
   { worker, jobs: threads = availableParallelism() }: Threads,
 ): AsyncGenerator<Outcome> {
   if (threads === 1 || jobs.length <= 1) {
-    for (const job of jobs) yield await (threads === 1 ? runJob(job) : runOnTwoThreads(job, worker));
+    for (const job of jobs) yield await runJob(job, threads > 1 ? new SecondThread(worker) : undefined);
     return;
   }
   const pool = await openPool(worker, Math.min(jobs.length, threads));
@@ -43,7 +34,7 @@ async function* inOrder(
   try {
     for (let next; (next = pending.pop());) yield await next;
   } finally {
-    await pool.destroy();
+    if (pending.length > 0) await pool.destroy();
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Tinypool } from 'tinypool';
 
 /**
- * Starts worker threads.
+ * Starts worker threads. Idle ones do not keep the process alive, and are best left so: Bun can crash when it stops one.
  * @param filename The URL of their module.
  * @param tasks How many tasks each may hold at a time.
  */

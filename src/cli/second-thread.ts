@@ -7,8 +7,8 @@ const MAX_TASKS = 2;
 
 /** A thread that takes tasks while it has room. This thread does the others, so the work is shared out by itself. */
 export class SecondThread {
-  private opening?: Promise<Tinypool | undefined>;
-  /** Set once the thread is ready. If it cannot start, all is done here. */
+  private opening?: Promise<void>;
+  /** Set while the thread is ready. If it fails, as for want of address space, all is done here. */
   private pool?: Tinypool;
   /** It keeps to the first kind of task that comes up, which is enough work, so that no other code is compiled twice. */
   private kind?: string;
@@ -19,13 +19,7 @@ export class SecondThread {
 
   /** Starts the thread, unless it has been started. */
   start(): void {
-    this.opening ??= openPool(this.url, 1, MAX_TASKS).then(
-      (pool) => {
-        pool.run(undefined, { name: 'ready' }).then(() => (this.pool = pool), ignore);
-        return pool.on('error', ignore);
-      },
-      () => undefined,
-    );
+    this.opening ??= this.open().catch(() => undefined);
   }
 
   /** Returns a function that runs either `here`, or the worker's export of this name. */
@@ -37,13 +31,22 @@ export class SecondThread {
       this.kind ??= name;
       if (!this.pool || name !== this.kind || this.tasks === MAX_TASKS) return here(input);
       this.tasks++;
-      return this.pool.run(input, { name }).finally(() => this.tasks--);
+      try {
+        return await this.pool.run(input, { name });
+      } catch {
+        this.pool = undefined;
+        return await here(input);
+      } finally {
+        this.tasks--;
+      }
     };
   }
 
-  async close(): Promise<void> {
-    await (await this.opening)?.destroy();
+  private async open(): Promise<void> {
+    const pool = await openPool(this.url, 1, MAX_TASKS);
+    // A task that is lost with the thread fails too, which is all that we need to know.
+    pool.on('error', () => undefined);
+    await pool.run(undefined, { name: 'ready' });
+    this.pool = pool;
   }
 }
-
-const ignore = (): undefined => undefined;

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { createStretchEncoder, encodeInStretches, type Stretch } from '../../src/cli/stretches.js';
 import { createEncoderFeed } from '../../src/detector/halves.js';
 import { FRAME_SIZE } from '../../src/neural/frame.js';
@@ -10,7 +11,7 @@ import { ffmpeg, hasFfmpeg, SAMPLE, scratchFolder } from '../node/audio-files.js
 import { buildCommand } from './command.js';
 
 const { folder, path, write } = scratchFolder();
-const { run } = buildCommand(folder);
+const { run, main } = buildCommand(folder);
 
 it.each([8000, 11_025, 16_000, 44_100, 48_000, 47_999, 192_000])(
   'two encoders that share out the stretches give the frames of one, at %i Hz',
@@ -77,6 +78,14 @@ describe.skipIf(!hasFfmpeg)('one long file gives the same on two threads as on o
     expect(compare(file, '--format', 'json', '--latency', '1', '--voice', 'voices', '--start-time', '7.3').status).toBe(
       0,
     );
+  });
+
+  it.each(['throw new Error()', 'export const ready = () => {}'])('if the worker is only "%s"', (source) => {
+    const worker = join(dirname(main), 'worker.js');
+    const original = readFileSync(worker);
+    onTestFinished(() => writeFileSync(worker, original));
+    writeFileSync(worker, source);
+    expect(compare(long('wav')).status).toBe(0);
   });
 
   it('up to damage', () => {

@@ -79,7 +79,7 @@ describe.skipIf(!hasFfmpeg)('Opus, read fast', () => {
       encode(`${index}.opus`, second, '-t', '20'),
     );
     expect((await energyFrom(opposite, 1)) / (await energyFrom(equal, 1))).toBeCloseTo(1, 1);
-    expect((await energyFrom(turning, 10)) / (await energyFrom(equal, 10))).toBeCloseTo(1, 1);
+    expect((await energyFrom(turning, 11)) / (await energyFrom(equal, 11))).toBeCloseTo(1, 1);
   });
 
   it('is not misled by hum that is the same in both channels', async () => {
