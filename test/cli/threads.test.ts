@@ -70,6 +70,10 @@ describe.skipIf(!hasFfmpeg)('one long file gives the same on two threads as on o
     expect(JSON.parse(stdout).changes.length).toBeGreaterThan(50);
   });
 
+  it('in Opus that is not cut into stretches', () => {
+    expect(compare(long('opus', '-t', '3')).status).toBe(0);
+  });
+
   it('in a picture, and in a resumed stream with its voices', () => {
     const file = long('wav');
     expect(compare(file, '--format', 'svg').status).toBe(0);

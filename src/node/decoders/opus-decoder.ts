@@ -41,16 +41,16 @@ function fit(samples: Float32Array = new Float32Array(), { skip, length }: OpusP
   return padded;
 }
 
-/** Decodes successive parts. */
+/** Decodes successive parts. A call need not wait for the one before it. */
 class OpusDecoder {
-  private library?: OpusPacketDecoder;
+  private library?: Promise<OpusPacketDecoder>;
   private channels = 0;
   private watch?: MixWatch;
 
   async decode(part: Part): Promise<AudioBlock> {
     if (!isCoded(part)) return part;
     const { stream, startsStretch, sampleRate, time } = part;
-    const library = (this.library ??= await openLibrary());
+    const library = await (this.library ??= openLibrary());
     if (startsStretch) this.watch = stream.mayMix ? new MixWatch(sampleRate) : undefined;
     const channels = this.watch?.isMixSafe ? 1 : stream.options.channels;
     if (startsStretch || channels !== this.channels) {
@@ -65,7 +65,7 @@ class OpusDecoder {
   }
 
   free(): void {
-    this.library?.free();
+    this.library?.then((library) => library.free()).catch(() => undefined);
   }
 }
 
