@@ -45,11 +45,20 @@ process.on('exit', () => {
 });`,
 );
 
-/**
- * Runs Node, and gives its CPU and wall seconds and its peak memory.
- * @param launcher A command that runs it, with its arguments.
- */
-export function measureNode(args: string[], launcher: string[] = []): { cpu: number; wall: number; megabytes: number } {
+/** The CPU and wall seconds of a process, and its peak memory. */
+interface Cost {
+  cpu: number;
+  wall: number;
+  megabytes: number;
+}
+
+/** Runs Node with these arguments. */
+export function measureNode(args: string[]): Cost {
+  return measureUnder([], args);
+}
+
+/** Runs Node by way of another command, such as `taskset`. */
+export function measureUnder(launcher: string[], args: string[]): Cost {
   const [program, ...rest] = [...launcher, process.execPath, '--require', PROBE, ...args];
   const start = performance.now();
   const { status, output } = spawnSync(program, rest, { stdio: ['ignore', 'ignore', 'inherit', 'pipe'] });

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { linkSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { COMMAND, FLAC, measureNode, MP3, OPUS, scratch, VORBIS, WAV, writeAudio } from '../processes.js';
+import { COMMAND, FLAC, measureNode, measureUnder, MP3, OPUS, scratch, VORBIS, WAV, writeAudio } from '../processes.js';
 import { duration, printTable, target } from '../report.js';
 import type { Setup } from '../setup.js';
 import { loadSpeech } from '../speech.js';
@@ -27,7 +27,7 @@ function oneFile(samples: Float32Array, { long, hour }: Setup): void {
   const rows = [WAV, FLAC, MP3, VORBIS, OPUS].map((format) => {
     const file = writeAudio(samples, format, hour / long);
     const onCores = (cores: string, ...options: string[]): number =>
-      measureNode([COMMAND, file, ...options], canPin ? ['taskset', '-c', cores] : []).wall;
+      measureUnder(canPin ? ['taskset', '-c', cores] : [], [COMMAND, file, ...options]).wall;
     const [oneCore, oneJob, two] = [canPin ? onCores('0') : NaN, onCores('0,1', '--jobs', '1'), onCores('0,1')];
     const name = `two cores against one, on ${duration(hour)} (${format.name})`;
     target({ name, value: oneCore / two, unit: '×', must: 1.4 });

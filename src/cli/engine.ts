@@ -1,14 +1,22 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** Sets V8's flags, as a command may, since it owns its process. Call it as each thread starts. */
-export function tuneEngine(): void {
+// The command owns its process, so it may set V8's flags. They hold for all threads.
+
+function setFlag(flag: string): void {
   // Bun does not run on V8, and refuses its flags.
-  if (process.versions.bun) return;
+  if (!process.versions.bun) setFlagsFromString(flag);
+}
+
+/** Call it as each thread starts. */
+export function tuneEngine(): void {
   // The young heap stays small, and `sweep` can collect it.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  setFlagsFromString('--expose-gc');
-  // The heap is so small that audio which waits for another thread would set off a full collection every few minutes.
-  setFlagsFromString('--heap-growing-percent=300');
+  setFlag('--semi-space-growth-factor=1');
+  setFlag('--expose-gc');
   // This makes libopus 6 % faster on Node 20. Later versions do it unasked.
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--wasm-inlining');
+  if (process.versions.v8.startsWith('11.')) setFlag('--wasm-inlining');
+}
+
+/** Audio that waits for another thread grows old, and the heap is so small that full collections would be frequent. */
+export function collectLessOften(): void {
+  setFlag('--heap-growing-percent=200');
 }

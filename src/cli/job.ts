@@ -11,7 +11,7 @@ import { describeError } from './messages.js';
 import type { SecondThread } from './second-thread.js';
 
 /** A shorter recording is done before a second thread has paid for its start. */
-const LONG_SECONDS = 300;
+const LONG_SECONDS = 480;
 
 /** What to do with each recording. */
 export interface JobSettings extends HearingSettings {

@@ -1,4 +1,5 @@
 import type { Tinypool } from 'tinypool';
+import { collectLessOften } from './engine.js';
 import { openPool } from './pool.js';
 import type * as worker from './worker.js';
 
@@ -47,6 +48,7 @@ export class SecondThread {
     // A task that is lost with the thread fails too, which is all that we need to know.
     pool.on('error', () => undefined);
     await pool.run(undefined, { name: 'ready' });
+    collectLessOften();
     this.pool = pool;
   }
 }

@@ -13,9 +13,8 @@ const FRAME_OVERHEAD = 38;
 /** Enough of the smallest frames to fill the reservoir, and one more. */
 const KEPT_FRAMES = 10;
 
-/** Frames that are decoded alike. */
+/** Frames that are all mixed to mono, or all left as they are. */
 interface Run {
-  isMixed: boolean;
   /** Frames that bring the decoder to the state in which the run begins. */
   lead: Buffer[];
   frames: Buffer[];
@@ -32,7 +31,8 @@ function leadIn(frames: Buffer[]): Buffer[] {
 export class Mp3Decoder {
   private readonly extractor = new MidExtractor();
   private readonly recent: Buffer[] = [];
-  private lastMono?: Buffer;
+  /** A mono frame holds all of its own data, so the last one is enough. */
+  private monoLead: Buffer[] = [];
   private steadyFrames = 0;
   private position = 0;
 
@@ -68,12 +68,11 @@ export class Mp3Decoder {
       const wasMixed = this.steadyFrames > STEADY_FRAMES;
       const mono = this.mayMix ? this.extractor.extract(frame) : undefined;
       this.steadyFrames = mono ? this.steadyFrames + 1 : 0;
-      const isMixed = this.steadyFrames > STEADY_FRAMES;
-      if (isMixed !== wasMixed)
-        runs.push({ isMixed, lead: isMixed ? [this.lastMono!] : leadIn(this.recent), frames: [] });
-      if (runs.length === 0) runs.push({ isMixed, lead: [], frames: [] });
-      runs[runs.length - 1].frames.push(isMixed ? mono! : frame);
-      this.lastMono = mono;
+      const isMixed = mono !== undefined && this.steadyFrames > STEADY_FRAMES;
+      if (isMixed !== wasMixed) runs.push({ lead: isMixed ? this.monoLead : leadIn(this.recent), frames: [] });
+      if (runs.length === 0) runs.push({ lead: [], frames: [] });
+      runs[runs.length - 1].frames.push(isMixed ? mono : frame);
+      if (mono) this.monoLead = [mono];
       if (this.recent.push(frame) > KEPT_FRAMES) this.recent.shift();
     }
     return runs;

@@ -9,6 +9,8 @@ const CHECKSUM_BYTES = 2;
 const MPEG1 = 0xfb;
 /** The high half of a header's last byte: the mode and its extension. */
 const MID_SIDE = 0b0110;
+/** The mode alone. */
+const MONO = 0b11;
 /** A frame's data may begin this many bytes back, in the frames before it. */
 export const RESERVOIR_BYTES = 511;
 
@@ -61,7 +63,10 @@ export class MidExtractor {
 
   /** Takes the next frame. Returns nothing if its mix needs both channels. */
   extract(frame: Buffer): Buffer | undefined {
-    if ((frame[1] | 1) !== MPEG1) return undefined;
+    if ((frame[1] | 1) !== MPEG1 || frame[3] >> 6 === MONO) {
+      this.filled = 0;
+      return undefined;
+    }
     const infoAt = HEADER_BYTES + (frame[1] & 1 ? 0 : CHECKSUM_BYTES);
     const info = 8 * infoAt;
     const start = 8 * (this.append(frame.subarray(infoAt + STEREO_INFO.bytes)) - readBits(frame, info, 9));
