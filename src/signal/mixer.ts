@@ -59,13 +59,14 @@ export class ChannelMixer {
     if (mixed !== channels[0]) mixed.set(channels[0]);
     for (let start = 0; start < mixed.length;) {
       const end = Math.min(mixed.length, start + this.untilDecision);
-      for (let index = 1; index < channels.length; index++) this.add(mixed, channels[index], index - 1, start, end);
+      for (let index = 1; index < channels.length; index++) {
+        const gain = index === channels.length - 1 ? 1 / channels.length : 1;
+        this.add(mixed, channels[index], index - 1, gain, start, end);
+      }
       this.untilDecision -= end - start;
       if (this.untilDecision === 0) this.decide();
       start = end;
     }
-    const gain = 1 / channels.length;
-    for (let i = 0; i < mixed.length; i++) mixed[i] *= gain;
     return mixed;
   }
 
@@ -85,7 +86,7 @@ export class ChannelMixer {
     return this;
   }
 
-  private add(sum: Float32Array, channel: Float32Array, index: number, start: number, end: number): void {
+  private add(sum: Float32Array, channel: Float32Array, index: number, gain: number, start: number, end: number): void {
     const polarity = (this.polarities[index] ??= { sign: 1, energy: 0, product: 0 });
     const { sign } = polarity;
     let { energy, product } = polarity;
@@ -94,7 +95,7 @@ export class ChannelMixer {
       const b = channel[i];
       energy += a * a + b * b;
       product += a * b;
-      sum[i] = a + sign * b;
+      sum[i] = gain * (a + sign * b);
     }
     polarity.energy = energy;
     polarity.product = product;

@@ -125,8 +125,7 @@ export class PcmDecoder {
     const { frameBytes, codec } = this;
     const channels = this.offsets.map((offset, index) => {
       const samples = index === 0 ? out : new Float32Array(out.length);
-      for (let i = 0, at = offset; i < out.length; i++, at += frameBytes) samples[i] = codec.read(view, at);
-      return samples;
+      return readChannel(codec, view, offset, frameBytes, samples);
     });
     this.mixer.mix(channels, out);
   }
@@ -140,6 +139,12 @@ export class PcmDecoder {
     const got = typeof packet === 'string' ? 'text; decode base64 first' : kind;
     throw new TypeError(`packet must be bytes of ${this.format} audio, got ${got}`);
   }
+}
+
+/** The loop runs much faster on arguments than on the variables of a closure. */
+function readChannel({ read }: Codec, view: DataView, offset: number, step: number, out: Float32Array): Float32Array {
+  for (let i = 0, at = offset; i < out.length; i++, at += step) out[i] = read(view, at);
+  return out;
 }
 
 function expandMuLaw(byte: number): number {
