@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { restartIfAddressesAreLimited } from './address-space.js';
 import { tuneEngine } from './engine.js';
 import { complain, EXIT_FAILED, EXIT_USAGE, UsageError } from './messages.js';
 import { createProgram } from './program.js';
 
+await restartIfAddressesAreLimited();
 tuneEngine();
 
 // A reader that has seen enough, such as `head`, is no failure.

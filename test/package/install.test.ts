@@ -133,14 +133,18 @@ describe.runIf(process.platform === 'linux')('under a limit on virtual memory', 
     expect(runWithin(15, `node ${file}`)).toBe('98');
   });
 
-  test('the command reads WAV within 15 GB, and FLAC, whose decoder has memories of its own, within 35', () => {
-    expect(JSON.parse(runWithin(15, command(writeSampleWav()))).changes).toHaveLength(detectInNode().changes.length);
-    expect(JSON.parse(runWithin(35, command(samplePath)))).toEqual(detectInNode());
+  test('the command works within 6 GB, also on two threads and on a substituted process', () => {
+    expect(JSON.parse(runWithin(6, command(samplePath)))).toEqual(detectInNode());
+    expect(JSON.parse(runWithin(6, `${command(samplePath)} '${writeSampleWav()}' --jobs 2`))).toHaveLength(2);
+    const substituted = `node_modules/.bin/speaker-change <(cat '${samplePath}') --format json`;
+    expect(JSON.parse(runWithin(6, substituted))).toEqual(detectInNode());
   });
 
-  test('the remedy that the error gives works within 2 GB', () => {
-    const printed = runWithin(2, `NODE_OPTIONS=--disable-wasm-trap-handler ${command(writeSampleWav())}`);
-    expect(JSON.parse(printed).changes).toHaveLength(detectInNode().changes.length);
+  test('where no memory can be had, the error gives a remedy that works', () => {
+    const call = `require('speaker-change/features').mfcc(new Float32Array(16000), { sampleRate: 16000 }).length`;
+    writeFiles(inject('app'), { 'remedy.cjs': `try { console.log(${call}); } catch (e) { console.log(e.message); }` });
+    const remedy = /NODE_OPTIONS=\S+/.exec(runWithin(2, 'node remedy.cjs'))[0];
+    expect(runWithin(2, `${remedy} node remedy.cjs`)).toBe('98');
   });
 });
 
