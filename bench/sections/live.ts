@@ -112,7 +112,7 @@ export default async function live({ long }: Setup): Promise<void> {
     if (create === neural) {
       const lower = { lowerIsBetter: true };
       target({ name: '`push` of 128 samples, 99.9th percentile', value: p999, unit: '%', must: 50, aim: 15, ...lower });
-      target({ name: 'memory for each further detector', value: kilobytes, unit: 'kB', must: 500, aim: 150, ...lower });
+      target({ name: 'memory for each further detector', value: kilobytes, unit: 'kB', must: 250, aim: 150, ...lower });
     }
     return [`\`${name}\``, median, p99, p999, bytesPerPush, kilobytes];
   });
