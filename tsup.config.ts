@@ -50,6 +50,8 @@ export default defineConfig(async (): Promise<Options[]> => {
     // tsup would bundle optional dependencies, and some of these are under the LGPL.
     external: [/^@audio\//],
     noExternal: INLINED,
+    // Rollup's own stand-in for this has a computed `require`, which users' bundlers cannot follow.
+    define: format === 'cjs' ? { 'import.meta.url': '__filename' } : {},
     removeNodeProtocol: false,
     silent: true,
     esbuildPlugins: [workletSource, importWeightsFrom(weights), kernels],

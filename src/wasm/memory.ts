@@ -22,7 +22,7 @@ const NO_ROOM =
   'there is no room for a WebAssembly memory, which reserves 10 GB of addresses; raise the limit on virtual memory ' +
   '(ulimit -v), or set NODE_OPTIONS=--disable-wasm-trap-handler for Node';
 
-let module: WebAssembly.Module | undefined;
+let compiled: WebAssembly.Module | undefined;
 let memory: WebAssembly.Memory | undefined;
 let heap: Heap | undefined;
 let pinnedEnd = 0;
@@ -55,9 +55,9 @@ function largerMemory(pages: number): WebAssembly.Memory {
 function emptyCache(bytes: number): Heap {
   const size = heap?.buffer.byteLength ?? 0;
   if (!heap || pinnedEnd + bytes > size) {
-    module ??= loadModule();
+    compiled ??= loadModule();
     memory = largerMemory(Math.ceil(Math.max(INITIAL_BYTES, 2 * size, pinnedEnd + bytes) / PAGE_BYTES));
-    const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+    const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
     heap = { kernels: exports as unknown as Kernels, buffer: memory.buffer };
   }
   generation++;

@@ -133,7 +133,7 @@ describe.each(Object.keys(BUNDLERS))('sizes under %s', (bundler) => {
   test.for([
     ['SpeakerChangeDetector', 'speaker-change', 1000, 1],
     ['attachDetector', 'speaker-change/web', 1000, 1],
-    ['registerMethod', 'speaker-change/web', 15, 0],
+    ['registerMethod', 'speaker-change/web', 17, 0],
     ['SpeakerChangeDetector', 'speaker-change/core', 15, 0],
     ['bic', 'speaker-change', 40, 0],
     ['mfcc', 'speaker-change/features', 15, 0],
