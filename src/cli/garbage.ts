@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 
 // Decoded audio is garbage at once, but it lies outside the heap, where V8 lets about 50 MB of it pile up.
-// Sweeping it sooner takes a quarter off its peak memory.
+// Sweeping it sooner takes a quarter off the command's peak memory.
 
 const SAMPLES_PER_SWEEP = 1 << 18;
 

@@ -1,9 +1,9 @@
 import type { Path } from './alignment.js';
-import { amount, levelStep } from './feature-scales.js';
+import { amount, levelStep, mergeDoubt } from './feature-scales.js';
 import { type FeatureTable, featureWriter } from './feature-table.js';
 import { cosine, LEVEL, logOdds, meanLevel, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import type { FrameLog } from './frame-log.js';
-import { FRAME_COUNT, FRAME_NORMS, OVERLAP_LOG_ODDS, overallLevel, total } from './piece.js';
+import { FRAME_NORMS, OVERLAP_LOG_ODDS, overallLevel, perFrame, total } from './piece.js';
 
 /** The frames on each side of a frame that the activity network sees, at most. */
 const CONTEXT = 12;
@@ -59,11 +59,10 @@ const agreement = ({ path }: Contest, cluster: number): number =>
 const levelOf = ({ path }: Contest, cluster: number): number =>
   cluster < 0 ? 0 : levelStep(meanLevel(path.clusters[cluster].sum) - overallLevel(path.clusters));
 
-const doubt = ({ path }: Contest, cluster: number): number =>
-  cluster < 0 ? 0 : Math.max(-8, path.clusters[cluster].mergeLogOdds) / 3 + 1;
+const doubt = ({ path }: Contest, cluster: number): number => (cluster < 0 ? 0 : mergeDoubt(path.clusters[cluster]));
 
-const perFrame = ({ path }: Contest, cluster: number, field: number): number =>
-  cluster < 0 ? 0 : path.clusters[cluster].sum[field] / path.clusters[cluster].sum[FRAME_COUNT];
+const meanOf = ({ path }: Contest, cluster: number, field: number): number =>
+  cluster < 0 ? 0 : perFrame(path.clusters[cluster], field);
 
 /** Features of the two speakers. */
 export const SPEAKER_FEATURES: FeatureTable<Contest> = {
@@ -71,11 +70,11 @@ export const SPEAKER_FEATURES: FeatureTable<Contest> = {
   rivalWeight: (contest) => weightOf(contest, contest.rival),
   similarity: ({ path, holder, rival }) =>
     rival < 0 ? 0 : 2 * cosine(path.clusters[holder].sum, path.clusters[rival].sum),
-  holderOverlap: (contest) => logOdds(perFrame(contest, contest.holder, OVERLAP)) + 3,
-  rivalOverlap: (contest) => 4 * perFrame(contest, contest.rival, OVERLAP),
-  holderCleanness: (contest) => perFrame(contest, contest.holder, OVERLAP_LOG_ODDS) + 4,
-  holderSpeech: (contest) => 8 * perFrame(contest, contest.holder, SPEECH) - 7,
-  holderClarity: (contest) => 6 * perFrame(contest, contest.holder, WEIGHT) - 3,
+  holderOverlap: (contest) => logOdds(meanOf(contest, contest.holder, OVERLAP)) + 3,
+  rivalOverlap: (contest) => 4 * meanOf(contest, contest.rival, OVERLAP),
+  holderCleanness: (contest) => meanOf(contest, contest.holder, OVERLAP_LOG_ODDS) + 4,
+  holderSpeech: (contest) => 8 * meanOf(contest, contest.holder, SPEECH) - 7,
+  holderClarity: (contest) => 6 * meanOf(contest, contest.holder, WEIGHT) - 3,
   holderLevel: (contest) => levelOf(contest, contest.holder),
   rivalLevel: (contest) => levelOf(contest, contest.rival),
   holderDoubt: (contest) => doubt(contest, contest.holder),

@@ -44,6 +44,7 @@ export class Agglomeration {
     this.weight = total(pieces, WEIGHT);
     this.level = overallLevel(pieces);
     const table = tableOf(pieces);
+    // Compiled `map` makes another kind of array than interpreted `map`, which sends V8 back to the interpreter.
     for (let i = 0; i < size; i++) {
       this.left.push(i);
       this.owners.push(i);

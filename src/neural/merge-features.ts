@@ -2,10 +2,9 @@ import { amount, closeness, levelStep } from './feature-scales.js';
 import type { FeatureTable } from './feature-table.js';
 import { cosine, meanLevel, norm, ONSET, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from './frame.js';
 import type { MergeEvidence } from './merge-evidence.js';
-import { type Cluster, FRAME_COUNT, FRAME_NORMS, PIECE_COUNT, PIECE_NORMS } from './piece.js';
+import { type Cluster, FRAME_NORMS, perFrame, PIECE_COUNT, PIECE_NORMS } from './piece.js';
 
 const agreement = ({ sum }: Cluster, norms: number): number => closeness(norm(sum) / (sum[norms] + 1e-6));
-const perFrame = ({ sum }: Cluster, field: number): number => sum[field] / sum[FRAME_COUNT];
 const level = ({ sum }: Cluster): number => meanLevel(sum);
 const lossRatio = (inner: number, outer: number): number => Math.max(-3, Math.log((inner + 0.3) / (outer + 0.3))) + 1;
 

@@ -79,6 +79,11 @@ export function total(parts: readonly { sum: Float32Array }[], field: number): n
   return result;
 }
 
+/** The mean of one field over a cluster's frames. */
+export function perFrame({ sum }: Cluster, field: number): number {
+  return sum[field] / sum[FRAME_COUNT];
+}
+
 /** The mean length of a frame's embedding, in some pieces or clusters. */
 export function typicalNorm(parts: readonly { sum: Float32Array }[]): number {
   return total(parts, FRAME_NORMS) / total(parts, FRAME_COUNT);

@@ -1,4 +1,4 @@
-import { amount, closeness } from './feature-scales.js';
+import { amount, closeness, mergeDoubt } from './feature-scales.js';
 import type { FeatureTable } from './feature-table.js';
 import { cosine, logOdds, meanLevel, ONSET, VOICEPRINT, WEIGHT } from './frame.js';
 import type { Cluster } from './piece.js';
@@ -56,12 +56,12 @@ export const SWITCH_FEATURES: FeatureTable<SwitchEvidence> = {
   challengerFit: ({ after, challenger }) => closeness(cosine(after.far, challenger.sum)),
 
   challengerWeight: ({ challenger }) => amount(challenger.sum[WEIGHT], 300),
-  challengerDoubt: ({ challenger }) => Math.max(-8, challenger.mergeLogOdds) / 3 + 1,
+  challengerDoubt: ({ challenger }) => mergeDoubt(challenger),
   challengerHadOwnLabel: ({ challenger, challengerLabel }) => amount(framesLabelled(challenger, challengerLabel), 300),
   challengerHadThisLabel: ({ challenger, history }) => amount(framesLabelled(challenger, history.label), 300),
   hasIncumbent: ({ incumbent }) => (incumbent < 0 ? 0 : 1),
   incumbentWeight: ofIncumbent(({ sum }) => amount(sum[WEIGHT], 300)),
-  incumbentDoubt: ofIncumbent(({ mergeLogOdds }) => Math.max(-8, mergeLogOdds) / 3 + 1),
+  incumbentDoubt: ofIncumbent(mergeDoubt),
   clusterSimilarity: ofIncumbent((incumbent, challenger) => closeness(cosine(incumbent.sum, challenger.sum))),
   clusterVoiceprintSimilarity: ofIncumbent((a, b) => closeness(cosine(a.sum, b.sum, VOICEPRINT))),
 };

@@ -9,7 +9,6 @@ export interface SincShape {
 export interface SincTable {
   /** `rows + 1` rows of `taps`. Row `r` is for an output that lies `r / rows` past tap `taps / 2 − 1`. */
   readonly weights: Float32Array;
-  readonly rows: number;
   /** A multiple of 4. */
   readonly taps: number;
 }
@@ -25,7 +24,7 @@ export function createSincTable(shape: SincShape, stretch: number, rows: number)
     for (let tap = 0; tap < taps; tap++) sum += exact[tap] = windowedSinc((tap - centre) / stretch, shape);
     for (let tap = 0; tap < taps; tap++) weights[row * taps + tap] = exact[tap] / sum;
   }
-  return { weights, rows, taps };
+  return { weights, taps };
 }
 
 function windowedSinc(x: number, { lobes, beta }: SincShape): number {

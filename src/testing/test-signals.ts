@@ -1,4 +1,5 @@
 import { syntheticSyllables } from '../detector/synthetic-conversation.js';
+import { joinChunks } from '../signal/samples.js';
 
 export const SIGNAL_RATE = 16_000;
 
@@ -25,5 +26,5 @@ export function steadySounds(): Record<string, Float32Array> {
 
 /** Two synthetic voices that take turns of 4 s for 24 s. */
 export function syntheticConversation(): Float32Array {
-  return Float32Array.from([...syntheticSyllables(SIGNAL_RATE)].flatMap(({ samples }) => [...samples]));
+  return joinChunks(Array.from(syntheticSyllables(SIGNAL_RATE), ({ samples }) => samples));
 }

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { samplePath } from '../detector/helpers.js';
 import { findInstalled, findProgram } from '../runtimes/programs.js';
 import { root, run, writeFiles } from './commands.js';
-import { detectInNode, sample, toWav } from './sample.js';
+import { detectInNode, nearly, sampleWav } from './sample.js';
 
 const ffmpeg = findProgram('FFMPEG', 'ffmpeg');
 const jest = findInstalled('node_modules/jest/bin/jest.js');
@@ -49,16 +49,12 @@ function runAlone(program = '', ...args: string[]) {
   return stdout;
 }
 
-/** Engines may round `Math`'s functions differently. */
-const nearly = (json: string) =>
-  JSON.parse(json, (_key, value) => (typeof value === 'number' ? expect.closeTo(value, 3) : value));
-
 describe.skipIf(!ffmpeg)('the package gives what it gives in this Node', () => {
   let inNode: string;
 
   beforeAll(() => {
     writeFiles(folder, {
-      'sample.wav': toWav(sample.samples, sample.sampleRate),
+      'sample.wav': sampleWav,
       'import.mjs': `
         import scenario from './scenario.cjs';
         console.log(JSON.stringify(await ${scenario('(name) => import(name)')}));`,

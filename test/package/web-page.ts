@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { inject } from 'vitest';
 import type { DetectorEvent } from '../../src/index.js';
 import { writeFiles } from './commands.js';
-import { sample, toWav } from './sample.js';
+import { sample, sampleWav } from './sample.js';
 
 const PAGE = `
   import { attachDetector } from 'speaker-change/web';
@@ -112,7 +112,7 @@ export async function buildPage(files: Record<string, Uint8Array> = {}) {
     'index.html': '<!doctype html><meta charset="utf-8"><button>Start</button><script src="out/page.js"></script>',
     'page.js': PAGE,
     'own.js': OWN_WORKLET,
-    'sample.wav': toWav(sample.samples, sample.sampleRate),
+    'sample.wav': sampleWav,
     ...files,
   });
   const entryPoints = { page: 'page.js', own: 'own.js', worklet: 'speaker-change/static/worklet.js' };

@@ -1,9 +1,10 @@
 // Streams, tracks and elements that change while a detector listens, and what a listener hears meanwhile.
 import { beforeAll, describe, expect, test } from 'vitest';
+import { wav } from '../node/audio-files.js';
 import { type DetectorEvent, neural } from '../../src/index.js';
 import { hasChromium, serve, useChromium } from './chromium.js';
 import { hasFirefox, useFirefox } from './firefox.js';
-import { detectInNode, toWav } from './sample.js';
+import { detectInNode } from './sample.js';
 import { hasSpeakers, useSpeakers } from './speakers.js';
 import { runIn } from './visit.js';
 import { buildPage, times } from './web-page.js';
@@ -28,7 +29,7 @@ describe.for(['Chromium', 'Firefox'])('in %s', (browser) => {
   const open = isFirefox ? useFirefox(speakers) : useChromium(speakers);
   let folder: string;
   beforeAll(async () => {
-    folder = await buildPage({ 'steady.wav': toWav(new Float32Array(16_000 * 120).fill(FILE_LEVEL), 16_000) });
+    folder = await buildPage({ 'steady.wav': wav([new Float32Array(16_000 * 120).fill(FILE_LEVEL)]) });
   });
 
   async function openPage() {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { root, run, writeFiles } from './commands.js';
 import { installWithFastCheck } from './fast-check.js';
-import { sample } from './sample.js';
+import { nearly, sample } from './sample.js';
 
 const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const ENTRIES = Object.keys(exports)
@@ -95,13 +95,9 @@ beforeAll(async () => {
 });
 afterAll(() => stop?.());
 
-/** Versions of V8 may round `Math`'s functions differently. */
-const nearly = (value: unknown) =>
-  JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === 'number' ? expect.closeTo(item, 3) : item));
-
 test.each(Object.keys(JOBS).map((name, index) => ({ name, index })))('$name: as in Node', async ({ index }) => {
   const response = await fetch(`${url}/${index}`, { method: 'POST', body: FILES['samples.f32'] });
   expect(response.status, await response.clone().text()).toBe(200);
   expect(JSON.stringify(inNode[index])).not.toMatch(/null|"segments":\[\]/);
-  expect(await response.json()).toEqual(nearly(inNode[index]));
+  expect(await response.json()).toEqual(nearly(JSON.stringify(inNode[index])));
 });
