@@ -21,8 +21,8 @@ import { changeFrames, comingVoice, mainVoice, NEAR, VoiceTally } from './truth.
 const LAGS = [47, 22, 22, 22, 10, 10, 4];
 const OPTIONS = { minSpeakers: 1, maxSpeakers: Infinity, voices: [], nameThreshold: 1, resumed: [] };
 /** Fixed, so that the shipped thresholds can be chosen after training. */
-const LIVE = { mergeLogOdds: 0.7, mergeRelief: 0, dueLogOdds: 0, wrongLogOdds: 1.5 };
-const FILE = { mergeLogOdds: 0.3, mergeRelief: 0, dueLogOdds: -1.5, wrongLogOdds: 1.5 };
+const LIVE = { mergeLogOdds: 0.7, mergeRelief: 0, scrapRelief: 0, dueLogOdds: 0, wrongLogOdds: 1.5 };
+const FILE = { mergeLogOdds: 0.3, mergeRelief: 0, scrapRelief: 0, dueLogOdds: -1.5, wrongLogOdds: 1.5 };
 /** The shares of questions that are kept. Neighbouring frames ask much the same, and so do a live stream's revisions. */
 const KEPT = { activity: 0.1, liveMerge: 0.15 };
 

@@ -8,14 +8,20 @@ import { SETTINGS, type Thresholds } from './settings.js';
 /** Clusters with a lower cosine and a higher loss are two people. The network has seen few so large, and is not asked. */
 const PLAINLY_DIFFERENT = { cosine: 0.65, loss: 40 };
 
-/** The weights of the smaller cluster, about 4 s and 40 s of speech, between which `mergeRelief` acts. */
+/** Weights of the smaller cluster, about 4 s and 40 s of speech: where a merge is hardest, and where it eases no more. */
 const RELIEF_WEIGHTS = { from: 30, to: 300 };
 
-export interface ClusteringRules extends Pick<Thresholds, 'mergeLogOdds' | 'mergeRelief'> {
+export interface ClusteringRules extends Pick<Thresholds, 'mergeLogOdds' | 'mergeRelief' | 'scrapRelief'> {
   readonly decisions: Pick<Decisions, 'merge'>;
   /** The fewest and the most clusters to end with. */
   readonly fewest: number;
   readonly most: number;
+}
+
+/** The log-odds above which a cluster of this weight is merged into a larger one. */
+function mergeThreshold(weight: number, { mergeLogOdds, mergeRelief, scrapRelief }: ClusteringRules): number {
+  const size = Math.log(Math.min(weight + 1e-9, RELIEF_WEIGHTS.to) / RELIEF_WEIGHTS.from);
+  return mergeLogOdds - (size > 0 ? mergeRelief * size : -scrapRelief * size);
 }
 
 /** The merge that does least harm when there are too many clusters: a likely one, or one that loses little. */
@@ -43,8 +49,7 @@ export function clusterPieces(
     const evidence = gatherEvidence(state, i, j, remembered.length);
     const logOdds = rules.decisions.merge(evidence);
     asked.set(pairKey(i, j), logOdds);
-    const size = Math.min(evidence.smaller.sum[WEIGHT], RELIEF_WEIGHTS.to) / RELIEF_WEIGHTS.from;
-    return logOdds - rules.mergeLogOdds + rules.mergeRelief * Math.log(Math.max(1, size));
+    return logOdds - mergeThreshold(evidence.smaller.sum[WEIGHT], rules);
   };
   const accepts = (i: number, j: number): boolean => {
     const loss = state.loss(i, j);

@@ -33,10 +33,12 @@ export interface Thresholds {
   /** That two clusters are one speaker. */
   readonly mergeLogOdds: number;
   /**
-   * How far that falls with the logarithm of the smaller cluster's size. A live stream asks about a drifting voice again
-   * at every revision, and a single refusal can give it a second label.
+   * How far that falls with the logarithm of the smaller cluster's size, from about 4 s of speech up. Real voices drift
+   * more than simulated ones, and live, a single refusal can give one a second label.
    */
   readonly mergeRelief: number;
+  /** The same from 4 s down, since a scrap is more often a laugh than a person. Live, every newcomer begins as one. */
+  readonly scrapRelief: number;
   /** That a change is due, and that the current label is wrong. */
   readonly dueLogOdds: number;
   readonly wrongLogOdds: number;
@@ -44,12 +46,12 @@ export interface Thresholds {
 
 /** For each threshold, its value at the default sensitivity, and how far it moves from the lowest to the highest. */
 const THRESHOLDS = {
-  live: { merge: [0.6, 1.5], due: [0, -6], wrong: [1.5, -10], mergeRelief: 0.4 },
-  file: { merge: [-0.3, 3], due: [-1, -6], wrong: [1.5, -10], mergeRelief: 0 },
+  live: { merge: [0.6, 1.5], due: [0, -6], wrong: [1.5, -10], mergeRelief: 0.4, scrapRelief: 0 },
+  file: { merge: [0.3, 3], due: [-1, -6], wrong: [1.5, -10], mergeRelief: 0.6, scrapRelief: 2 },
 };
 
 export function thresholdsFor(sensitivity: number, isLive: boolean): Thresholds {
-  const { merge, due, wrong, mergeRelief } = isLive ? THRESHOLDS.live : THRESHOLDS.file;
+  const { merge, due, wrong, ...reliefs } = isLive ? THRESHOLDS.live : THRESHOLDS.file;
   const at = ([middle, span]: number[]): number => middle + span * (sensitivity - 0.5);
-  return { mergeLogOdds: at(merge), mergeRelief, dueLogOdds: at(due), wrongLogOdds: at(wrong) };
+  return { mergeLogOdds: at(merge), ...reliefs, dueLogOdds: at(due), wrongLogOdds: at(wrong) };
 }

@@ -29,7 +29,7 @@ describe.skipIf(!hasShared)('on the labelled recordings', () => {
   const run = (options) => embedded.map((frames) => diarize(frames, options));
 
   test.each([
-    [Infinity, { f1: 0.79, der: 0.15, count: 0.66, short: 0.63, overlap: 0.38 }],
+    [Infinity, { f1: 0.8, der: 0.15, count: 0.7, short: 0.64, overlap: 0.4 }],
     [2, { f1: 0.75, der: 0.19, count: 0.62, short: 0.58, overlap: 0.28 }],
     [1, { f1: 0.73, der: 0.21, count: 0.6, short: 0.57, overlap: 0.26 }],
   ])('at a latency of %d s it finds changes, speakers and overlaps, on time', (latency, floors) => {

@@ -76,8 +76,8 @@ test('a change is cheaper in a pause, or at an onset, than within speech', () =>
   ).toBe(true);
 });
 
-test('with relief, a doubtful merge is made between two who said much, and not with one who said little', () => {
-  const count = (frames, mergeRelief) => {
+test('reliefs make a doubtful merge with one who said much or hardly anything, and not with one who said a sentence', () => {
+  const count = (frames, mergeRelief, scrapRelief) => {
     const log = logOf(
       framesOf([
         [A, 600],
@@ -92,11 +92,14 @@ test('with relief, a doubtful merge is made between two who said much, and not w
       decisions: { merge: () => -0.5 },
       mergeLogOdds: 0,
       mergeRelief,
+      scrapRelief,
       fewest: 1,
       most: 9,
     }).length;
   };
-  expect([count(300, 0.4), count(300, 0), count(20, 0.4)]).toEqual([1, 2, 2]);
+  expect([count(300, 0.4, 0), count(300, 0, 2)]).toEqual([1, 2]);
+  expect([count(15, 0, 2), count(15, 0.4, 0)]).toEqual([1, 2]);
+  expect(count(30, 0.4, 2)).toBe(2);
 });
 
 test("clustering to a count gives what a plain search by Ward's criterion gives", () => {
@@ -118,6 +121,7 @@ test("clustering to a count gives what a plain search by Ward's criterion gives"
       decisions: { merge: () => 1 },
       mergeLogOdds: 0,
       mergeRelief: 0,
+      scrapRelief: 0,
       fewest: 2,
       most: 2,
     });
@@ -169,6 +173,7 @@ describe("the networks' inputs", () => {
       decisions: { merge: (evidence) => -asked.push(evidence) },
       mergeLogOdds: 0,
       mergeRelief: 0,
+      scrapRelief: 0,
       fewest: 1,
       most: 9,
     });

@@ -55,7 +55,7 @@ export const GEOMETRY: Decisions = {
 };
 
 const DEFAULTS = {
-  thresholds: { mergeLogOdds: 0, mergeRelief: 0, dueLogOdds: 0, wrongLogOdds: 0 },
+  thresholds: { mergeLogOdds: 0, mergeRelief: 0, scrapRelief: 0, dueLogOdds: 0, wrongLogOdds: 0 },
   minSpeakers: 1,
   maxSpeakers: Infinity,
   voices: [],
