@@ -21,7 +21,7 @@ export interface ClusteringRules extends Pick<Thresholds, 'mergeLogOdds' | 'merg
 /** The log-odds above which a cluster of this weight is merged into a larger one. */
 function mergeThreshold(weight: number, { mergeLogOdds, mergeRelief, scrapRelief }: ClusteringRules): number {
   const size = Math.log(Math.min(weight + 1e-9, RELIEF_WEIGHTS.to) / RELIEF_WEIGHTS.from);
-  return mergeLogOdds - (size > 0 ? mergeRelief * size : -scrapRelief * size);
+  return mergeLogOdds - (size > 0 ? mergeRelief : scrapRelief) * Math.abs(size);
 }
 
 /** The merge that does least harm when there are too many clusters: a likely one, or one that loses little. */

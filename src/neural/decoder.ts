@@ -69,8 +69,7 @@ export class Decoder {
     const names = resumed.map(({ name }) => name);
     this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers);
     this.labels.update(memory.speakers);
-    const { mergeLogOdds, mergeRelief, scrapRelief } = thresholds;
-    this.clustering = { decisions, mergeLogOdds, mergeRelief, scrapRelief, fewest: 1, most: maxSpeakers };
+    this.clustering = { ...thresholds, decisions, fewest: 1, most: maxSpeakers };
     const minSpeakers = this.isLive ? 1 : options.minSpeakers;
     const rules = { ...thresholds, minSpeakers, labelsOverlaps: !this.isLive };
     this.committer = new Committer(frames, this.labels, decisions, rules, report);
