@@ -43,7 +43,7 @@ export default defineConfig(async (): Promise<Options[]> => {
   const code = (entry: Record<string, string>, format: 'esm' | 'cjs', weights: string, kernels: Plugin): Options => ({
     entry,
     format,
-    target: 'es2022',
+    target: 'es2025',
     splitting: true,
     // Rollup then drops the bare imports between chunks, and keeps `import()` of the ESM-only decoders in CommonJS.
     treeshake: { moduleSideEffects: false },

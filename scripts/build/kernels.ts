@@ -3,7 +3,7 @@ import { build, type Plugin } from 'esbuild';
 
 /** The module that holds the WebAssembly memory. Entries that are built apart have one memory if they share it. */
 export async function buildMemory(format: 'esm' | 'cjs', outfile: string): Promise<void> {
-  await build({ entryPoints: ['src/wasm/memory.ts'], bundle: true, format, target: 'es2022', outfile });
+  await build({ entryPoints: ['src/wasm/memory.ts'], bundle: true, format, target: 'es2025', outfile });
 }
 
 /** Turns each import of that module into one of `specifier`. */

@@ -11,7 +11,7 @@ export async function bundleWorklet(plugins: Plugin[] = []): Promise<{ code: str
     entryPoints: ['src/web/worklet.ts'],
     bundle: true,
     format: 'esm',
-    target: 'es2022',
+    target: 'es2025',
     minify: true,
     metafile: true,
     write: false,

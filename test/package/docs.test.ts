@@ -22,7 +22,7 @@ test('each code sample in the docs compiles, on its own, against the installed p
   const compilerOptions = {
     strict: true,
     noEmit: true,
-    target: 'es2022',
+    target: 'es2025',
     module: 'nodenext',
     moduleDetection: 'force',
     types: ['node'],

@@ -26,7 +26,7 @@ describe('the examples', () => {
   beforeAll(() => {
     const compilerOptions = {
       strict: true,
-      target: 'es2022',
+      target: 'es2025',
       module: 'nodenext',
       moduleDetection: 'force',
       rootDir: '.',

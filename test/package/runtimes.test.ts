@@ -10,11 +10,10 @@ import { detectInNode, nearly, sampleWav } from './sample.js';
 
 const ffmpeg = findProgram('FFMPEG', 'ffmpeg');
 const jest = findInstalled('node_modules/jest/bin/jest.js');
-const newestNode = findInstalled('node_modules/.node/bin/node');
 
 /** Each runtime gets no more permissions than docs/runtimes.md names. */
 const RUNTIMES = [
-  { name: 'the newest Node', program: newestNode, forLibrary: [], forCommand: [] },
+  { name: 'Node', program: process.execPath, forLibrary: [], forCommand: [] },
   {
     name: 'Deno',
     program: findInstalled('node_modules/.bin/deno'),
@@ -49,7 +48,7 @@ function runAlone(program = '', ...args: string[]) {
   return stdout;
 }
 
-describe.skipIf(!ffmpeg)('the package gives what it gives in this Node', () => {
+describe.skipIf(!ffmpeg)('the package gives what it gives when Node imports it', () => {
   let inNode: string;
 
   beforeAll(() => {
@@ -95,13 +94,10 @@ describe.skipIf(!ffmpeg)('the package gives what it gives in this Node', () => {
     });
   });
 
-  describe.for([
-    { name: 'this Node', program: process.execPath },
-    { name: 'the newest Node', program: newestNode },
-  ])('under jest on $name', ({ program }) => {
-    test.skipIf(!program || !jest).each(['node', 'jsdom'])('in CommonJS, with the environment %s', (environment) => {
+  describe('under jest', () => {
+    test.skipIf(!jest).each(['node', 'jsdom'])('in CommonJS, with the environment %s', (environment) => {
       writeFiles(folder, { 'results.json': '' });
-      runAlone(program, jest ?? '', '--config', 'jest.config.json', '--runInBand', `${environment}.jest.cjs`);
+      runAlone(process.execPath, jest ?? '', '--config', 'jest.config.json', '--runInBand', `${environment}.jest.cjs`);
       expect(JSON.parse(readFileSync(join(folder, 'results.json'), 'utf8'))).toEqual(nearly(inNode));
     });
   });
