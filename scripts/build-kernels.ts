@@ -28,14 +28,13 @@ function signatures(path: string): string[] {
 
 function generate(paths: string[], binary: Uint8Array): string {
   return `// Made from the *.as.ts files by \`npm run kernels\`. Do not edit.
-import { decodeBase64 } from '../base64.js';
 
 export interface Kernels {
 ${paths.flatMap((path) => [`  // ${path}`, ...signatures(path)]).join('\n')}
 }
 
 export function kernelBytes(): Uint8Array<ArrayBuffer> {
-  return decodeBase64('${Buffer.from(binary).toString('base64')}');
+  return Uint8Array.fromBase64('${binary.toBase64()}');
 }
 `;
 }

@@ -12,8 +12,6 @@ export function tuneEngine(): void {
   // The young heap stays small, and `sweep` can collect it.
   setFlag('--semi-space-growth-factor=1');
   setFlag('--expose-gc');
-  // This makes libopus 6 % faster on Node 20. Later versions do it unasked.
-  if (process.versions.v8.startsWith('11.')) setFlag('--wasm-inlining');
 }
 
 /** Audio that waits for another thread grows old, and the heap is so small that full collections would be frequent. */

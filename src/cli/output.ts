@@ -30,17 +30,6 @@ function identity(file: string | number): string | undefined {
   }
 }
 
-/** Node's own `recursive` option never returns where the system refuses as it does under /proc. */
-function makeFolder(folder: string): void {
-  if (!fs.existsSync(dirname(folder)) && dirname(folder) !== folder) makeFolder(dirname(folder));
-  try {
-    fs.mkdirSync(folder);
-  } catch (error) {
-    if (!fs.existsSync(folder)) throw error;
-  }
-  if (!fs.statSync(folder).isDirectory()) throw new Error('it is not a folder');
-}
-
 /** Makes the folders of the outputs, and refuses now those that could not or must not be written later. */
 export async function prepareOutputs(paths: readonly string[], plan: OutputPlan): Promise<void> {
   const inputs = new Map(plan.inputs.map((input) => [identity(input), input]));
@@ -51,7 +40,9 @@ export async function prepareOutputs(paths: readonly string[], plan: OutputPlan)
   }
   for (const folder of new Set(paths.map(dirname))) {
     await about(`cannot write to ${folder}`, () => {
-      makeFolder(folder);
+      if (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
+        throw new Error('it is not a folder');
+      fs.mkdirSync(folder, { recursive: true });
       fs.accessSync(folder, fs.constants.W_OK);
     });
   }

@@ -167,13 +167,8 @@ export function ratesBySet(recordings: Iterable<{ set: string; counts: Counts }>
   /** Their {@link meanRates}. */
   mean: Rates;
 } {
-  const groups = new Map<string, Counts[]>();
-  for (const { set, counts } of recordings) {
-    const group = groups.get(set) ?? [];
-    group.push(counts);
-    groups.set(set, group);
-  }
-  const sets = new Map([...groups].map(([set, group]) => [set, toRates(addCounts(group))]));
+  const groups = Map.groupBy(recordings, ({ set }) => set);
+  const sets = new Map([...groups].map(([set, group]) => [set, toRates(addCounts(group.map(({ counts }) => counts)))]));
   return { sets, mean: meanRates([...sets.values()]) };
 }
 

@@ -27,12 +27,7 @@ const UTTERANCE_GAP = 0.5;
 const SHORTEST_INTERRUPTION = 1;
 
 function groupBySpeaker(segments: readonly Segment[]): Map<string, Segment[]> {
-  const groups = new Map<string, Segment[]>();
-  for (const segment of segments) {
-    if (!groups.has(segment.speaker)) groups.set(segment.speaker, []);
-    groups.get(segment.speaker)?.push(segment);
-  }
-  return groups;
+  return Map.groupBy(segments, ({ speaker }) => speaker);
 }
 
 const totalLength = (spans: readonly Segment[]): number => spans.reduce((sum, { start, end }) => sum + end - start, 0);

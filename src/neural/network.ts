@@ -1,4 +1,3 @@
-import { decodeBase64 } from '../base64.js';
 import type { Kernels } from '../wasm/kernels.generated.js';
 import { type Heap, PinnedBlock } from '../wasm/memory.js';
 
@@ -58,7 +57,7 @@ export class Network {
     private readonly layers: readonly Layer[],
     weights: string,
   ) {
-    const stored = decodeBase64(weights);
+    const stored = Uint8Array.fromBase64(weights);
     let size = layers.length * PLAN_ENTRY_BYTES;
     const allocate = (bytes: number): number => (size = Math.ceil(size / 64) * 64 + bytes) - bytes;
     const allocateSteps = (values: number, padding: number, taps: number): Steps => {

@@ -46,12 +46,7 @@ function byPlace(files: readonly string[]): Map<string, string> {
 
 /** Groups files by their name without folder and extension. */
 export function byStem(files: readonly string[]): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const file of files) {
-    const key = stem(file).normalize();
-    groups.set(key, [...(groups.get(key) ?? []), file]);
-  }
-  return groups;
+  return Map.groupBy(files, (file) => stem(file).normalize());
 }
 
 /** Gives each recording the label file of its own name: one of those listed, or else one beside it. */

@@ -24,8 +24,7 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
   /** Shut during a pause. To disconnect the source would stall it in Chromium, which runs only what is listened to. */
   private readonly gate: GainNode;
   private isPaused = false;
-  private readonly detached: Promise<void>;
-  private onDetached!: (closing: Promise<void>) => void;
+  private readonly detached: PromiseWithResolvers<void> = Promise.withResolvers();
 
   /** @hidden */
   constructor(
@@ -36,7 +35,6 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
     super([...EVENT_NAMES, 'error']);
     this.context = node.context;
     this.settled = startTime;
-    this.detached = new Promise((resolve) => (this.onDetached = resolve));
     node.port.onmessage = ({ data }) => this.receive(data);
     this.context.addEventListener('statechange', this.onStateChange);
     void source.failed?.then((error) => this.detach().then(() => this.report(error)));
@@ -95,7 +93,7 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
       this.state = 'ending';
       this.node.port.postMessage('end');
     }
-    return this.detached;
+    return this.detached.promise;
   }
 
   private async call<Name extends keyof Results>(name: Name): Promise<Results[Name]> {
@@ -152,7 +150,7 @@ export class AttachedDetector extends Emitter<AttachedDetectorEvents> {
     } catch {
       // Its owner has disconnected it already.
     }
-    this.onDetached(this.source.close());
+    this.detached.resolve(this.source.close());
   }
 }
 

@@ -92,8 +92,7 @@ function openElement(element: HTMLMediaElement, given?: AudioContext): OpenSourc
 /** Calls `work` now, and then often until `stop`. The first call throws its error, and later ones give it to `failed`. */
 function keepUpdated(work: () => void): { failed: Promise<Error>; update(): void; stop(): void } {
   work();
-  let fail: (error: Error) => void;
-  const failed = new Promise<Error>((resolve) => (fail = resolve));
+  const { promise: failed, resolve: fail } = Promise.withResolvers<Error>();
   const update = (): void => {
     try {
       work();
