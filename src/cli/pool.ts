@@ -1,4 +1,5 @@
 import type { Tinypool } from 'tinypool';
+import { isRestarted } from './address-space.js';
 
 /**
  * Starts worker threads. Idle ones do not keep the process alive, and are best left so: Bun can crash when it stops one.
@@ -14,5 +15,7 @@ export async function openPool(filename: string, threads: number, tasks = 1): Pr
     concurrentTasksPerWorker: tasks,
     // In Deno, a worker that waits with Atomics never sends its result.
     useAtomics: false,
+    // By default each thread reserves 512 MB of addresses for compiled code.
+    ...(isRestarted() && { resourceLimits: { codeRangeSizeMb: 32 } }),
   });
 }

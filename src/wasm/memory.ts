@@ -1,4 +1,4 @@
-// All kernels share one memory, because V8 reserves 10 GB of address space for each. Pinned blocks lie at its start.
+// All kernels share one memory, because V8 reserves 8 GB of address space for each. Pinned blocks lie at its start.
 // The rest is a cache of blocks, which is emptied when it is full, so nothing ever has to be freed.
 import type { Kernels } from './kernels.generated.js';
 import { loadModule } from './module.js';
@@ -19,7 +19,7 @@ const INITIAL_BYTES = 8 << 20;
 const MAXIMUM_PAGES = 4096;
 const CACHE_LINE_BYTES = 64;
 const NO_ROOM =
-  'there is no room for a WebAssembly memory, which reserves 10 GB of addresses; raise the limit on virtual memory ' +
+  'there is no room for a WebAssembly memory, which reserves 8 GB of addresses; raise the limit on virtual memory ' +
   '(ulimit -v), or set NODE_OPTIONS=--disable-wasm-trap-handler for Node';
 
 let compiled: WebAssembly.Module | undefined;

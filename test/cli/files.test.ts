@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { detectSpeakerChanges, formatDetection, neural, parseRttm, ubm } from '../../src/index.js';
@@ -109,8 +109,11 @@ describe.skipIf(process.platform !== 'linux')('under limits of the system', () =
       cwd: scratch.folder,
       encoding: 'utf8',
     });
-  /** 300 MB of memory and 5 s of CPU time. */
-  const CAPS = '-d 300000 -t 5';
+  /** 200 MB of memory and 5 s of CPU time. Node's own reserve for compiled code counts too, so it is added. */
+  const caps = () => {
+    const status = execFileSync(process.execPath, ['-p', "fs.readFileSync('/proc/self/status', 'utf8')"]);
+    return `-d ${Number(/VmData:\s+(\d+)/.exec(String(status))[1]) + 200_000} -t 5`;
+  };
   const huge = (name: string) => (truncateSync(scratch.write(name, ''), 2 ** 32), name);
   const header = (name: string, ...chunks: Buffer[]) => (scratch.write(name, riff(chunks)), name);
   const claim = (id: string) => chunk(id, Buffer.alloc(64), { size: 0x7000_0000 });
@@ -125,11 +128,11 @@ describe.skipIf(process.platform !== 'linux')('under limits of the system', () =
     ['a channel count', () => [header('wide.wav', formatChunk({ channels: 9999 }), claim('data'))], /1024 channels/],
     ['a chunk size', () => [header('claim.wav', claim('fmt '))], /claim\.wav/],
   ])('refuses %s past the limit', (_, args, message) => {
-    expect(limited(CAPS, args())).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
+    expect(limited(caps(), args())).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
   });
 
   it('allocates nothing for the length that a header claims', () => {
-    const result = limited(CAPS, [header('short.wav', formatChunk(), claim('data'))]);
+    const result = limited(caps(), [header('short.wav', formatChunk(), claim('data'))]);
     expect(result).toMatchObject({ status: 0, stderr: expect.stringContaining('cut short') });
   });
 

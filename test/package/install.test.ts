@@ -43,9 +43,7 @@ describe.each([
       const { samples, sampleRate } = await (await load('speaker-change/node')).readAudio(process.argv[2]);
       console.log(JSON.stringify((await load('speaker-change')).detectSpeakerChanges(samples, { sampleRate })));
     })(${load});`;
-    // Older versions of Node 20 cannot require an ES module.
-    const flags = ['--no-experimental-require-module'].filter((flag) => process.allowedNodeEnvironmentFlags.has(flag));
-    const printed = run(writeFiles(app, { [file]: script }), 'node', ...flags, file, samplePath);
+    const printed = run(writeFiles(app, { [file]: script }), 'node', file, samplePath);
     expect(JSON.parse(printed)).toEqual(expected);
   });
 
@@ -113,7 +111,8 @@ test('the dependencies are exactly the packages that the code and the types impo
 });
 
 describe.runIf(process.platform === 'linux')('under a limit on virtual memory', () => {
-  /** Each WebAssembly memory reserves 10 GB, and Node itself about 1. */
+  /** Each WebAssembly memory reserves 8 GB, and Node itself about 1. Under 16 GB, Node makes them smaller. */
+  const ROOM_FOR_ONE = 17;
   const runWithin = (gigabytes: number, line: string) =>
     run(inject('app'), 'bash', '-c', `ulimit -v ${gigabytes << 20}; ${line}`);
   const command = (file: string) => `node_modules/.bin/speaker-change '${file}' --format json`;
@@ -130,7 +129,7 @@ describe.runIf(process.platform === 'linux')('under a limit on virtual memory', 
       console.log((${load}('speaker-change/features')).mfcc(samples, { sampleRate }).length);`;
     const file = way === 'import' ? 'limited.mjs' : 'limited.cjs';
     writeFiles(inject('app'), { [file]: script });
-    expect(runWithin(15, `node ${file}`)).toBe('98');
+    expect(runWithin(ROOM_FOR_ONE, `node ${file}`)).toBe('98');
   });
 
   test('the command works within 6 GB, also on two threads and on a substituted process', () => {
@@ -140,11 +139,18 @@ describe.runIf(process.platform === 'linux')('under a limit on virtual memory', 
     expect(JSON.parse(runWithin(6, substituted))).toEqual(detectInNode());
   });
 
+  test('the command works where Node has room for only one full memory', () => {
+    expect(JSON.parse(runWithin(ROOM_FOR_ONE, command(samplePath)))).toEqual(detectInNode());
+  });
+
   test('where no memory can be had, the error gives a remedy that works', () => {
     const call = `require('speaker-change/features').mfcc(new Float32Array(16000), { sampleRate: 16000 }).length`;
-    writeFiles(inject('app'), { 'remedy.cjs': `try { console.log(${call}); } catch (e) { console.log(e.message); }` });
-    const remedy = /NODE_OPTIONS=\S+/.exec(runWithin(2, 'node remedy.cjs'))[0];
-    expect(runWithin(2, `${remedy} node remedy.cjs`)).toBe('98');
+    const script = `
+      globalThis.taken = new WebAssembly.Memory({ initial: 1, maximum: 1 });
+      try { console.log(${call}); } catch (e) { console.log(e.message); }`;
+    writeFiles(inject('app'), { 'remedy.cjs': script });
+    const remedy = /NODE_OPTIONS=\S+/.exec(runWithin(ROOM_FOR_ONE, 'node remedy.cjs'))[0];
+    expect(runWithin(ROOM_FOR_ONE, `${remedy} node remedy.cjs`)).toBe('98');
   });
 });
 
