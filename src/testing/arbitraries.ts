@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { checkChoice, checkInteger, checkOptions, describeValue } from '../checks.js';
 import type { Gaussian } from '../models/frame-set.js';
 import { fitGaussian } from '../models/gaussian.js';
@@ -84,12 +84,12 @@ export function randomFrames(seed: number, count: number, dimension: number): nu
  * @returns An arbitrary of arrays of vectors.
  * @example
  * ```ts
- * import fc from 'fast-check';
+ * import * as fc from 'fast-check';
  * import { symmetricKl } from 'speaker-change/distances';
  * import { arbitraryFrames } from 'speaker-change/testing';
  *
  * const frames = arbitraryFrames({ dimension: 4, conditioning: 'ill' });
- * fc.assert(fc.property(frames, frames, (a, b) => Number.isFinite(symmetricKl(a, b))));
+ * await fc.assert(fc.property(frames, frames, (a, b) => Number.isFinite(symmetricKl(a, b))));
  * ```
  */
 export function arbitraryFrames(options: ArbitraryFramesOptions = {}): fc.Arbitrary<number[][]> {
@@ -129,11 +129,11 @@ export function arbitraryFrames(options: ArbitraryFramesOptions = {}): fc.Arbitr
  * @returns An arbitrary of Gaussians.
  * @example
  * ```ts
- * import fc from 'fast-check';
+ * import * as fc from 'fast-check';
  * import { divergenceShape } from 'speaker-change/distances';
  * import { arbitraryGaussian } from 'speaker-change/testing';
  *
- * fc.assert(fc.property(arbitraryGaussian(), (gaussian) => divergenceShape(gaussian, gaussian) === 0));
+ * await fc.assert(fc.property(arbitraryGaussian(), (gaussian) => divergenceShape(gaussian, gaussian) === 0));
  * ```
  */
 export function arbitraryGaussian(options: ArbitraryOptions = {}): fc.Arbitrary<Gaussian> {
@@ -148,14 +148,14 @@ export function arbitraryGaussian(options: ArbitraryOptions = {}): fc.Arbitrary<
  * @returns An arbitrary of mixtures.
  * @example
  * ```ts
- * import fc from 'fast-check';
+ * import * as fc from 'fast-check';
  * import { meanLogLikelihood } from 'speaker-change/models';
  * import { arbitraryFrames, arbitraryMixture } from 'speaker-change/testing';
  *
  * const property = fc.property(arbitraryMixture(), arbitraryFrames(), (mixture, frames) =>
  *   Number.isFinite(meanLogLikelihood(mixture, frames)),
  * );
- * fc.assert(property);
+ * await fc.assert(property);
  * ```
  */
 export function arbitraryMixture(options: ArbitraryMixtureOptions = {}): fc.Arbitrary<Mixture> {
@@ -201,7 +201,7 @@ export interface Sliceable<T> {
  * @returns An arbitrary of lists of up to 61 copied chunks, which give `whole` when they are joined.
  * @example
  * ```ts
- * import fc from 'fast-check';
+ * import * as fc from 'fast-check';
  * import { PreEmphasis, preEmphasize } from 'speaker-change/signal';
  * import { arbitraryChunks } from 'speaker-change/testing';
  *
@@ -210,7 +210,7 @@ export interface Sliceable<T> {
  *   const emphasis = new PreEmphasis();
  *   return String(chunks.flatMap((chunk) => [...emphasis.process(chunk)])) === String(preEmphasize(samples));
  * });
- * fc.assert(property);
+ * await fc.assert(property);
  * ```
  */
 export function arbitraryChunks<T extends Sliceable<T>>(whole: T): fc.Arbitrary<T[]> {

@@ -1,10 +1,11 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { checkChoice, checkInteger, checkNumber, checkOptions, describeValue } from '../checks.js';
 import { createRandom } from '../models/random.js';
 import { checkFunction } from '../signal/check-function.js';
 import { arbitraryFrames, type ArbitraryFramesOptions } from './arbitraries.js';
 import { CheckError } from './check-error.js';
 import { type Distance, DISTANCE_LAWS, type DistanceLaw, LAWS } from './distance-laws.js';
+import { findFailure } from './search.js';
 
 /** Options of {@link checkDistance}. */
 export interface DistanceCheckOptions extends ArbitraryFramesOptions {
@@ -71,14 +72,13 @@ export function checkDistance(distance: Distance, options: DistanceCheckOptions)
       conditioning: needsWellConditioned ? 'well' : conditioning,
     });
     const inputs = fc.tuple(...Array.from({ length: arity }, () => frames));
-    const property = fc.property(inputs, fc.nat(), (given, transformSeed) => {
+    const failure = findFailure(fc.tuple(inputs, fc.nat()), { numRuns, seed }, ([given, transformSeed]) => {
       const sets = given.map((set) => set.map((frame) => [...frame]));
       const found = fault({ distance, sets, random: createRandom(transformSeed), isAtMost });
       if (found) throw new CheckError(found, name);
     });
-    const { counterexample, errorInstance: error } = fc.check(property, { numRuns, seed });
-    if (!counterexample) continue;
-    const [sets] = counterexample;
+    if (!failure) continue;
+    const [[sets], error] = [failure.input, failure.error];
     const [problem, thrown] = error instanceof CheckError ? [error.message] : [`it threw ${error}`, { cause: error }];
     throw new CheckError(
       `the distance breaks the law "${name}": ${problem}. ${describeSets(sets)}`,

@@ -1,9 +1,9 @@
-import fc from 'fast-check';
 import type { DetectorEvent } from '../detector/streams.js';
 import type { Method } from '../method.js';
 import { resample } from '../signal/resampler.js';
 import { arbitraryChunks } from './arbitraries.js';
 import { chunksOf, eventsOf, listen } from './listening.js';
+import { draw } from './search.js';
 import { SIGNAL_RATE, steadySounds } from './test-signals.js';
 
 /** The rules that {@link checkMethod} knows. docs/testing.md states each one. */
@@ -115,7 +115,7 @@ const chunking: Rule = ({ method, samples, sampleRate, seed }) => {
   for (const rate of new Set([sampleRate, OTHER_RATE])) {
     const audio = resample(samples.subarray(0, 18 * sampleRate), { inputRate: sampleRate, outputRate: rate });
     const whole = eventsOf(method, rate, [audio]);
-    for (const chunks of [chunksOf(audio, 128), ...fc.sample(arbitraryChunks(audio), { numRuns: 2, seed })]) {
+    for (const chunks of [chunksOf(audio, 128), ...draw(arbitraryChunks(audio), 2, seed)]) {
       const found = difference(whole, eventsOf(method, rate, chunks), `when the audio comes in chunks at ${rate} Hz`);
       if (found) return found;
     }

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { countErrors, ratesBySet, speakerActivity } from '../../src/evaluation/index.js';
 import {
@@ -103,9 +103,9 @@ describe('ChannelDetector', () => {
   const narrow = leaky.map((samples) => resample(samples, { inputRate: sampleRate, outputRate: 11_025 }));
   const whole = eventsOf(narrow, [1e9], 11_025);
 
-  it('gives the same events however the audio is cut', () => {
+  it('gives the same events however the audio is cut', async () => {
     const sizes = fc.array(fc.integer({ min: 50, max: 30_000 }), { minLength: 1, maxLength: 4 });
-    fc.assert(
+    await fc.assert(
       fc.property(sizes, (cut) => void expect(eventsOf(narrow, cut, 11_025)).toEqual(whole)),
       { numRuns: 5, seed: 9 },
     );

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseNames } from '../../src/cli/names.js';
 import { voiceFileNames } from '../../src/cli/voice-files.js';
@@ -138,11 +138,11 @@ describe('--save-voices', () => {
     expect([save('-', '--overwrite').status, saved() === first]).toEqual([0, false]);
   });
 
-  it('gives any names safe files that differ', () => {
+  it('gives any names safe files that differ', async () => {
     expect(voiceFileNames(['Ada', 'ada', 'NUL', '..', 'Zoë 山田'])).toEqual(
       ['Ada', 'ada-2', 'NUL_', 'voice', 'Zoë-山田'].map((stem) => `${stem}.voice.json`),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.string({ unit: 'binary', maxLength: 200, size: 'max' })), (names) => {
         const files = voiceFileNames([...names, ...names]);
         expect(new Set(files.map((file) => file.toLowerCase())).size).toBe(2 * names.length);

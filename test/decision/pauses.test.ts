@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PauseSegmenter, segmentAtPauses, SpeechGate } from '../../src/decision/index.js';
 import { GaussianStatistics } from '../../src/models/statistics.js';
@@ -39,11 +39,11 @@ describe('pause segmentation', () => {
       '111112222222'],
   ])('%s', (_, options, sound, expected) => expect(cut(sound, options)).toBe(expected));
 
-  test('every frame of sound lands in the summary of its own segment, never before what was settled', () => {
+  test('every frame of sound lands in the summary of its own segment, never before what was settled', async () => {
     const limit = fc.constantFrom(6, 12, Infinity);
     const options = fc.record({ minPause: fc.nat(4), minSegment: fc.nat(6), maxPause: limit, maxSegment: limit });
     const runs = fc.array(fc.integer({ min: 1, max: 14 }), { maxLength: 30, size: 'max' });
-    fc.assert(
+    await fc.assert(
       fc.property(runs, options, (lengths, options) => {
         const sound = lengths.flatMap((length, run) => Array<boolean>(length).fill(run % 2 === 0));
         let [settled, previousEnd, total] = [0, 0, 0];

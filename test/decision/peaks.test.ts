@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DynamicThreshold, findPeaks, PeakDetector } from '../../src/decision/index.js';
 
@@ -18,7 +18,7 @@ function byDefinition(curve: number[], history: number): number[] {
   );
 }
 
-test('peaks are those that meet the three conditions', () => {
+test('peaks are those that meet the three conditions', async () => {
   const curves = fc.array(
     fc.nat(12).map((n) => 1.37 ** n),
     { minLength: 30, maxLength: 80 },
@@ -29,7 +29,7 @@ test('peaks are those that meet the three conditions', () => {
     expect(findPeaks(curve)).toEqual(byDefinition(curve, 20));
     found += findPeaks(curve).length;
   });
-  fc.assert(property);
+  await fc.assert(property);
   expect(found).toBeGreaterThan(100);
 });
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type FrameWindow, TurnScanner, WindowScanner, WindowStatistics } from '../../src/decision/index.js';
 import { GaussianStatistics } from '../../src/models/index.js';
@@ -157,7 +157,7 @@ describe('WindowScanner', () => {
   });
 });
 
-test.each([TurnScanner, WindowScanner])('%o keeps order, and its windows hold the right frames', (Scanner) => {
+test.each([TurnScanner, WindowScanner])('%o keeps order, and its windows hold the right frames', async (Scanner) => {
   const seconds = fc.oneof(fc.integer({ min: 1, max: 8 }), fc.integer({ min: 1, max: 200 })).map((n) => n * FRAME);
   const stretches = fc.array(fc.tuple(fc.constantFrom(0, 0, 1, 2), seconds), { minLength: 10, maxLength: 40 });
   const property = fc.property(stretches, fc.constantFrom(0.1, 0.5, 3), (voices, stepSeconds) => {
@@ -176,7 +176,7 @@ test.each([TurnScanner, WindowScanner])('%o keeps order, and its windows hold th
     expect(segments.filter(([start, end], i) => !(end > start && end <= (segments[i + 1]?.[0] ?? 1e9)))).toEqual([]);
     expect(lag).toBeLessThan(15);
   });
-  fc.assert(property, { numRuns: 40 });
+  await fc.assert(property, { numRuns: 40 });
 });
 
 test('a distance that is not a number from 0 up is refused', () => {

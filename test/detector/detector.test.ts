@@ -1,5 +1,5 @@
 import { runInNewContext } from 'node:vm';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import {
   detectSpeakerChanges,
@@ -60,7 +60,7 @@ describe('events', () => {
     expect(segments.at(-1)).toEqual({ start: 4, end: 5, speaker: 'L3' });
   });
 
-  test('the method gets every sample, in whole blocks but for the last', () => {
+  test('the method gets every sample, in whole blocks but for the last', async () => {
     const property = fc.property(fc.nat(9000), fc.integer({ min: 8000, max: 192_000 }), (length, sampleRate) => {
       const sizes: number[] = [];
       const open = () => ({ push: (block: Float32Array) => void sizes.push(block.length), end() {} });
@@ -68,7 +68,7 @@ describe('events', () => {
       const total = Math.ceil((length * 16_000) / sampleRate);
       expect(sizes).toEqual([...chunksOf(new Float32Array(total), 320)].map((block) => block.length));
     });
-    fc.assert(property, { numRuns: 40 });
+    await fc.assert(property, { numRuns: 40 });
   });
 
   test('an overlap is kept within its segment, and is by somebody else', () => {

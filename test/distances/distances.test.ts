@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { TurnScanner } from '../../src/decision/index.js';
 import * as distances from '../../src/distances/index.js';
@@ -153,15 +153,15 @@ describe('the calling convention', () => {
 });
 
 describe('the supervector distance', () => {
-  test('stays from 0 to 2 under any background model', () => {
+  test('stays from 0 to 2 under any background model', async () => {
     const property = fc.property(arbitraryFrames(), arbitraryFrames(), arbitraryMixture(), (a, b, mixture) => {
       expect(distances.supervectorDistance(a, b, mixture)).toSatisfy((value: number) => value >= 0 && value <= 2);
     });
-    fc.assert(property);
+    await fc.assert(property);
   });
 
-  test("is the same from a scanner's aligned frames, wherever they lie in its ring", () => {
-    const [mixture] = fc.sample(arbitraryMixture({ conditioning: 'well', maxComponents: 30 }), 1);
+  test("is the same from a scanner's aligned frames, wherever they lie in its ring", async () => {
+    const [mixture] = await fc.sample(arbitraryMixture({ conditioning: 'well', maxComponents: 30 }), { numRuns: 1 });
     const comparer = new distances.SupervectorComparer(mixture, { relevance: 4 });
     const pairs: number[][] = [];
     const distance = (before, after) => {

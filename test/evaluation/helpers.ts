@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import type { Segment } from '../../src/events.js';
 
 export const segments = (...rows: [number, number, string][]): Segment[] =>

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { countErrors, countSegmentPurity, countSpeakerPurity, evaluate } from '../../src/evaluation/index.js';
 import { addCounts, ratesBySet, toPurityRates, toRates } from '../../src/evaluation/index.js';
@@ -82,14 +82,17 @@ describe.skipIf(!hasProgram('which', 'sctk'))("NIST's md-eval, run now", () => {
 const canScore = hasShared && spawnSync('python3', ['-c', 'import numpy, scipy']).status === 0;
 
 describe.skipIf(!canScore)('score.py, run now', () => {
-  test('gives the same table on real labels and on random ones', () => {
+  test('gives the same table on real labels and on random ones', async () => {
     const root = mkdtempSync(join(tmpdir(), 'score-'));
     onTestFinished(() => rmSync(root, { recursive: true }));
     const real = readdirSync(`${sharedDir}/eval`, { recursive: true, encoding: 'utf8' })
       .filter((path) => path.endsWith('.rttm'))
       .sort()
       .map((path) => ({ path, labels: parseRttm(readFileSync(`${sharedDir}/eval/${path}`, 'utf8')) }));
-    const random = [5, 250].flatMap((step) => fc.sample(anyLabels(step), 150));
+    const random = [
+      ...(await fc.sample(anyLabels(5), { numRuns: 150 })),
+      ...(await fc.sample(anyLabels(250), { numRuns: 150 })),
+    ];
     const references = [...real, ...random.map((labels, i) => ({ path: `random${i % 30}/${i}.rttm`, labels }))];
     const save = (path: string, text: string) => {
       mkdirSync(dirname(join(root, path)), { recursive: true });

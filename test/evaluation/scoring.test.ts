@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { bestAssignmentWeight } from '../../src/evaluation/assignment.js';
 import * as evaluation from '../../src/evaluation/index.js';
@@ -42,8 +42,8 @@ describe('changes', () => {
 });
 
 describe('labels', () => {
-  test('the reference has no error against itself, whatever its names and order', () => {
-    fc.assert(
+  test('the reference has no error against itself, whatever its names and order', async () => {
+    await fc.assert(
       fc.property(anyLabels(), (labels) => {
         const renamed = labels.map((segment) => ({ ...segment, speaker: `${segment.speaker}!` })).reverse();
         expect(countErrors(labels, renamed)).toMatchObject({ errorSeconds: 0, extraSeconds: 0 });
@@ -51,12 +51,12 @@ describe('labels', () => {
     );
   });
 
-  test('the best mapping is the best of all that could be tried', () => {
+  test('the best mapping is the best of all that could be tried', async () => {
     const tryAll = ([row, ...rest]: number[][], taken: number[] = []): number =>
       row
         ? Math.max(tryAll(rest, taken), ...row.map((w, i) => (taken.includes(i) ? 0 : w + tryAll(rest, [...taken, i]))))
         : 0;
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.array(fc.nat(9), { maxLength: 5 }), { maxLength: 6 }), (matrix) => {
         const rows = matrix.map((row) => new Map([...row.entries()].filter(([, weight]) => weight > 0)));
         expect(bestAssignmentWeight(rows)).toBe(tryAll(matrix));
@@ -85,8 +85,8 @@ describe('regions', () => {
     expect(countErrors(talk, found, { noScore: [{ start: 1, end: 4.5 }] })).toMatchObject(only);
   });
 
-  test('the errors inside and outside of one add up to those of the whole', () => {
-    fc.assert(
+  test('the errors inside and outside of one add up to those of the whole', async () => {
+    await fc.assert(
       fc.property(anyLabels(10), anyLabels(10), anyLabels(10), (reference, found, regions) => {
         const [whole, inside, outside] = [{}, { uem: regions }, { noScore: regions }].map((options) =>
           countErrors(reference, found, options),
@@ -120,9 +120,9 @@ describe('transitions', () => {
     ]);
   });
 
-  test('no threshold has fewer errors than the calibrated one', () => {
+  test('no threshold has fewer errors than the calibrated one', async () => {
     const transition = fc.record({ value: fc.nat(12), isChange: fc.boolean() });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(transition, { maxLength: 30, size: 'max' }), (transitions) => {
         fc.pre(new Set(transitions.map(({ isChange }) => isChange)).size === 2);
         const errorAt = (threshold: number) =>

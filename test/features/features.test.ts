@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as features from '../../src/features/index.js';
 import { createWindow, mapFrames, splitIntoFrames } from '../../src/signal/index.js';
@@ -51,7 +51,7 @@ test.each([
 );
 
 describe('mel powers', () => {
-  test('are the weighted sums of any banks, used in turn', () => {
+  test('are the weighted sums of any banks, used in turn', async () => {
     const shape = fc.record({ fftSize: fc.constantFrom(8, 64, 512, 16_384), bands: fc.integer({ min: 1, max: 80 }) });
     const property = fc.property(fc.array(shape, { minLength: 2, maxLength: 4 }), (shapes) => {
       const checks = shapes.map(({ fftSize, bands }) => {
@@ -65,7 +65,7 @@ describe('mel powers', () => {
       });
       for (const check of [...checks, ...checks]) check();
     });
-    fc.assert(property, { numRuns: 30 });
+    await fc.assert(property, { numRuns: 30 });
   });
 
   test('refuse a bank or a spectrum of another size', () => {
@@ -110,11 +110,11 @@ describe('MFCC', () => {
     expect(mfcc(new Float32Array(399), { sampleRate: 16_000 })).toEqual([]);
   });
 
-  test('mels convert back to the same frequency', () => {
+  test('mels convert back to the same frequency', async () => {
     const property = fc.property(fc.nat(96_000), fc.constantFrom('htk', 'slaney'), (hz, scale) =>
       expectClose(features.melToHz(features.hzToMel(hz, scale), scale), hz),
     );
-    fc.assert(property);
+    await fc.assert(property);
   });
 
   test('bad arguments are named', () => {
@@ -143,15 +143,15 @@ describe('linear prediction', () => {
     tones.map((rates) => new Float32Array(80).map((_, n) => rates.reduce((sum, rate) => sum + Math.cos(rate * n), 0))),
   );
 
-  test('the LSPs of any frame rise strictly within (0, π)', () => {
+  test('the LSPs of any frame rise strictly within (0, π)', async () => {
     const property = fc.property(frames, fc.integer({ min: 1, max: 32 }), (frame, order) => {
       const bounds = [0, ...createLsp({ frameLength: 80, order })(frame), Math.PI];
       return bounds.slice(1).every((value, i) => value > bounds[i]);
     });
-    fc.assert(property, { numRuns: 1000 });
+    await fc.assert(property, { numRuns: 1000 });
   });
 
-  test('LSPs are the roots of the sum and the difference polynomial in turn', () => {
+  test('LSPs are the roots of the sum and the difference polynomial in turn', async () => {
     const property = fc.property(frames, fc.integer({ min: 1, max: 32 }), (frame, order) => {
       const lpc = createLpc({ frameLength: 80, order })(frame);
       const size = lpc.reduce((sum, value) => sum + Math.abs(value), 0);
@@ -160,7 +160,7 @@ describe('linear prediction', () => {
       );
       return residuals.every((residual) => Math.abs(residual) < 1e-4 * size);
     });
-    fc.assert(property, { numRuns: 500 });
+    await fc.assert(property, { numRuns: 500 });
   });
 
   test('silence spaces LSPs evenly', () => {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { onTestFinished } from 'vitest';
 
 export const hasProgram = (name: string, flag: string) => spawnSync(name, [flag]).status === 0;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FormatError, MAX_TEXT_LENGTH, parseAudacity, parseRttm, parseUem } from '../../src/formats/index.js';
 import { parseSrt, parseVtt, parseWhisperJson } from '../../src/transcripts/index.js';
@@ -43,12 +43,12 @@ describe.each([
     expect(() => parse(' '.repeat(MAX_TEXT_LENGTH + 1))).toThrow('the limit is');
   });
 
-  test('gives sound times or a FormatError, however the file is damaged', () => {
+  test('gives sound times or a FormatError, however the file is damaged', async () => {
     const insert = fc.oneof(
       fc.string({ unit: 'binary', maxLength: 3 }),
       fc.constantFrom(...'\n-.,:9e<"[{', '-->', 'null', '1e999'),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(fc.nat(clean.length), fc.nat(6), insert), { maxLength: 4 }), (edits) => {
         const text = edits.reduce((text, [at, cut, added]) => text.slice(0, at) + added + text.slice(at + cut), clean);
         let read: { start: number; end: number }[] = [];

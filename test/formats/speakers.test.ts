@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ActivityLines } from '../../src/cli/activity-lines.js';
 import { speakerActivity } from '../../src/evaluation/index.js';
@@ -58,8 +58,8 @@ describe('the summary', () => {
     expect(summarizeSpeakers(reply)[1].interruptions).toBe(0);
   });
 
-  it('has shares that add up to 1, and one turn more than there are changes', () => {
-    fc.assert(
+  it('has shares that add up to 1, and one turn more than there are changes', async () => {
+    await fc.assert(
       fc.property(detections, (detection) => {
         const total = (field: 'share' | 'turns') =>
           summarizeSpeakers(detection).reduce((sum, row) => sum + row[field], 0);
@@ -86,8 +86,8 @@ describe('the summary', () => {
     expect(formatSummary({ segments: [span(name, 0, 1)] }, { recording: name })).toContain(`\n${cell},${cell},1.00,`);
   });
 
-  it('has one row of eight fields, whatever the name', () => {
-    fc.assert(
+  it('has one row of eight fields, whatever the name', async () => {
+    await fc.assert(
       fc.property(awkwardText, (name) => {
         const lines = formatSummary({ segments: [span(name, 0, 1)] })
           .replace(/"(?:[^"\n]|"")*"/g, '')
@@ -106,8 +106,8 @@ describe('renameSpeakers', () => {
     expect([renameSpeakers(swapped, new Map(Object.entries({ A: 'B', B: 'A' }))), talk]).toEqual([before, before]);
   });
 
-  it('leaves no change or overlap between labels that get one name', () => {
-    fc.assert(
+  it('leaves no change or overlap between labels that get one name', async () => {
+    await fc.assert(
       fc.property(detections, (detection) => {
         const { changes, segments, overlaps } = renameSpeakers(detection, { C: 'A' });
         const holder = ({ start }: Segment) => segments.find(({ end }) => end > start)?.speaker;
@@ -170,8 +170,8 @@ describe('overlaps', () => {
     ]);
   });
 
-  it('give the same RTTM lines live as afterwards, each as soon as nothing can continue it', () => {
-    fc.assert(
+  it('give the same RTTM lines live as afterwards, each as soon as nothing can continue it', async () => {
+    await fc.assert(
       fc.property(detections, (detection) => {
         const written: Segment[] = [];
         const lines = new ActivityLines((line) => written.push(line));

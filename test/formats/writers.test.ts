@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { SaxesParser } from 'saxes';
 import { describe, expect, test } from 'vitest';
 import webvtt from 'webvtt-parser';
@@ -44,8 +44,8 @@ describe('RTTM and Audacity labels', () => {
     expect(formatDetection(detection, 'audacity')).toContain('\n3725.000400\t3730.000000\tAnn Lee\n');
   });
 
-  test('RTTM reads back with the same times, and the same people apart', () => {
-    fc.assert(
+  test('RTTM reads back with the same times, and the same people apart', async () => {
+    await fc.assert(
       fc.property(
         anyLabels(1, fc.oneof(awkwardText, fc.constantFrom('a b', 'a_b', '#', ';;'))),
         awkwardText,
@@ -84,8 +84,8 @@ describe('WebVTT', () => {
     );
   });
 
-  test('stays one valid cue whatever the name and the words', () => {
-    fc.assert(
+  test('stays one valid cue whatever the name and the words', async () => {
+    await fc.assert(
       fc.property(awkwardText, awkwardText, (speaker, text) => {
         const { cues, errors } = parse(formats.formatVtt([{ start: 1, end: 1, speaker, text: `${text}.` }]));
         expect([cues.length, errors]).toEqual([1, []]);
@@ -166,9 +166,9 @@ describe('SVG', () => {
     expect(texts).toContain(`${AWKWARD[0]}: 00:00:01.000 to 00:00:02.500`);
   });
 
-  test('is well formed, finite and free of foreign elements whatever the names', () => {
+  test('is well formed, finite and free of foreign elements whatever the names', async () => {
     const scores = fc.array(fc.record({ time: fc.nat(50), value: fc.constantFrom(0, -1, 3, Infinity) }));
-    fc.assert(
+    await fc.assert(
       fc.property(anyLabels(5, awkwardText), awkwardText, scores, (segments, recording, scores) => {
         const waveform = new formats.WaveformCollector(8000).push(new Float32Array(segments.length)).summary();
         const svg = formats.formatSvg({ changes: [], segments }, { recording, scores, waveform, reference: segments });

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadMixture, MAX_MODEL_FILE_SIZE, ModelFileError, saveMixture } from '../../src/models/index.js';
 import { reference } from '../maths.js';
@@ -35,7 +35,7 @@ test.each([
   expect(() => loadMixture(file)).toThrow(ModelFileError);
 });
 
-test('damage anywhere is refused, or changes nothing', () => {
+test('damage anywhere is refused, or changes nothing', async () => {
   const insertions = fc.oneof(fc.string({ maxLength: 3 }), fc.nat(9).map(String), fc.json({ maxDepth: 1 }));
   const property = fc.property(fc.nat(text.length), fc.nat(30), insertions, (at, removed, inserted) => {
     let loaded;
@@ -46,5 +46,5 @@ test('damage anywhere is refused, or changes nothing', () => {
     }
     expect(loaded).toEqual(mixture);
   });
-  fc.assert(property, { numRuns: 2000 });
+  await fc.assert(property, { numRuns: 2000 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as models from '../../src/models/index.js';
 import { arbitraryChunks, arbitraryFrames, arbitraryMixture, randomFrames } from '../../src/testing/index.js';
@@ -42,7 +42,7 @@ describe('EM', () => {
     expect(progress.length).toBeLessThan(10);
   });
 
-  test('the likelihood never falls, and no variance goes under the floor', () => {
+  test('the likelihood never falls, and no variance goes under the floor', async () => {
     const property = fc.property(arbitraryFrames({ dimension: 2, minFrames: 3 }), fc.nat(), (frames, seed) => {
       const history: number[] = [];
       const onProgress = ({ logLikelihood }: models.TrainingProgress) => history.push(logLikelihood);
@@ -53,16 +53,16 @@ describe('EM', () => {
       const floor = 0.01 * models.GaussianStatistics.of(frames).varianceAt(0);
       expect(Math.min(...mixture.variances.map((row) => row[0]))).toBeGreaterThanOrEqual(floor);
     });
-    fc.assert(property);
+    await fc.assert(property);
   });
 
-  test('batches give the same mixture however they are cut', () => {
+  test('batches give the same mixture however they are cut', async () => {
     const frames = randomFrames(3, 900, 2);
     const options = { components: 2, iterations: 3 };
     const property = fc.property(arbitraryChunks(frames), (batches) => {
       expect(trainMixture(() => batches, options)).toEqual(trainMixture(frames, options));
     });
-    fc.assert(property, { numRuns: 10 });
+    await fc.assert(property, { numRuns: 10 });
   });
 
   test('bad data is refused', () => {
@@ -105,15 +105,15 @@ describe('any mixture', () => {
         ),
       );
 
-  test('is scored as the textbook says, also through Array.map', () => {
+  test('is scored as the textbook says, also through Array.map', async () => {
     const property = fc.property(cases(), ([mixture, frames]) => {
       const expected = frames.map((frame) => plainly(mixture, frame).total);
       expectClose(frames.map(models.createMixtureScorer(mixture)), expected);
     });
-    fc.assert(property);
+    await fc.assert(property);
   });
 
-  test('is adapted as the textbook says', () => {
+  test('is adapted as the textbook says', async () => {
     const property = fc.property(cases('well'), ([mixture, frames]) => {
       const shares = frames.map((frame) => plainly(mixture, frame).posteriors);
       const expected = mixture.means.map((mean, k) => {
@@ -124,7 +124,7 @@ describe('any mixture', () => {
       });
       expectClose(adaptMixture(mixture, frames).means, expected, 1e-6);
     });
-    fc.assert(property, { numRuns: 40 });
+    await fc.assert(property, { numRuns: 40 });
   });
 
   test('keeps its scores while others, small and large, take its place in the shared memory', () => {

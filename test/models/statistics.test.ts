@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { covariance, determinant, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { logDeterminantInPlace } from '../../src/models/covariance.js';
@@ -8,8 +8,8 @@ import { expectClose } from '../maths.js';
 
 const summary = (statistics: GaussianStatistics) => [statistics.count, statistics.mean, statistics.covariance()];
 
-test('mean, covariance and log-determinant agree with ml-matrix', () => {
-  fc.assert(
+test('mean, covariance and log-determinant agree with ml-matrix', async () => {
+  await fc.assert(
     fc.property(arbitraryFrames({ dimension: 4, conditioning: 'well' }), (frames) => {
       const statistics = GaussianStatistics.of(frames);
       const expected = covariance(new Matrix(frames)).mul(1 - 1 / frames.length);
@@ -21,8 +21,8 @@ test('mean, covariance and log-determinant agree with ml-matrix', () => {
   );
 });
 
-test('merging the statistics of any parts gives those of the whole', () => {
-  fc.assert(
+test('merging the statistics of any parts gives those of the whole', async () => {
+  await fc.assert(
     fc.property(arbitraryFrames().chain(arbitraryChunks), (parts) => {
       const merged = new GaussianStatistics(3);
       for (const part of parts) merged.merge(part.reduce((sum, x) => sum.add(x), new GaussianStatistics(3)));
@@ -64,8 +64,8 @@ test("a Gaussian's precision is the inverse of its shrunk covariance", () => {
   expectClose(left.mmul(right).to1DArray(), Matrix.eye(5).to1DArray());
 });
 
-test('statistics can be made again from their moments', () => {
-  fc.assert(
+test('statistics can be made again from their moments', async () => {
+  await fc.assert(
     fc.property(arbitraryGaussian(), ({ count, mean, covariance }) => {
       expectClose(summary(GaussianStatistics.fromMoments(count, mean, covariance)), [count, mean, covariance]);
     }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FRAME_SECONDS } from '../../src/neural/frame.js';
 import { thresholdsFor } from '../../src/neural/settings.js';
@@ -212,7 +212,7 @@ describe('long streams', () => {
   });
 });
 
-test('any conversation gives ordered segments and overlaps, within the lag', () => {
+test('any conversation gives ordered segments and overlaps, within the lag', async () => {
   const line = fc.tuple(
     fc.constantFrom(A, B, C, blend(A, B, 0.5), null),
     fc.integer({ min: 1, max: 60 }),
@@ -229,5 +229,5 @@ test('any conversation gives ordered segments and overlaps, within the lag', () 
       );
     }
   });
-  fc.assert(property, { numRuns: 60 });
+  await fc.assert(property, { numRuns: 60 });
 });

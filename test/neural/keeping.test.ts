@@ -1,5 +1,5 @@
 // Keeping what was heard: the two halves, resuming, and hindsight.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { collectDetection } from '../../src/detector/detector.js';
 import {
@@ -40,7 +40,7 @@ describe('embed and diarize', () => {
     },
   );
 
-  test('do so at any rate and length, in any chunks, and after a structured clone', () => {
+  test('do so at any rate and length, in any chunks, and after a structured clone', async () => {
     const property = fc.property(
       fc.constantFrom(8000, 44_100),
       fc.nat(14 * sampleRate),
@@ -52,7 +52,7 @@ describe('embed and diarize', () => {
         expect(diarize(structuredClone(streamed))).toEqual(detectSpeakerChanges(audio, { sampleRate: rate }));
       },
     );
-    fc.assert(property, { numRuns: 6, examples: [[8000, 0, 100]] });
+    await fc.assert(property, { numRuns: 6, examples: [[8000, 0, 100]] });
   });
 
   test('frames tell speech from pauses, a quarter of a second after it', () => {

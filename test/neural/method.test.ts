@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/evaluation/index.js';
 import {
@@ -74,7 +74,7 @@ describe.each([2, 10, Infinity])('at a latency of %d s', (latency) => {
   });
 });
 
-test('the latency is kept, resampling included', () => {
+test('the latency is kept, resampling included', async () => {
   const property = fc.property(
     fc.double({ min: 0.5, max: 5, noNaN: true }),
     fc.constantFrom(8000, 11_025, 16_000, 48_000),
@@ -85,7 +85,7 @@ test('the latency is kept, resampling included', () => {
       for (const { time, detectedAt } of changes) expect(detectedAt - time).toBeLessThanOrEqual(latency);
     },
   );
-  fc.assert(property, {
+  await fc.assert(property, {
     numRuns: 12,
     examples: [
       [0.5, 8000],
@@ -143,7 +143,7 @@ describe('a voice profile', () => {
     expect(() => createVoiceProfile(new Float32Array(80_000), { name: 'Nobody', sampleRate })).toThrow(/1 s of speech/);
   });
 
-  test('is refused when cut short, too long, or wrong in any field', () => {
+  test('is refused when cut short, too long, or wrong in any field', async () => {
     expect(() => loadVoiceProfile(saved.slice(0, -9))).toThrow(/damaged/);
     expect(() => loadVoiceProfile(saved.padEnd(70_000))).toThrow(/at most/);
     const wrong = fc.oneof(
@@ -153,6 +153,6 @@ describe('a voice profile', () => {
     const property = fc.property(fc.constantFrom(...Object.keys(profile)), wrong, (key, value) => {
       expect(() => loadVoiceProfile(JSON.stringify({ ...profile, [key]: value }))).toThrow(/profile|name/);
     });
-    fc.assert(property);
+    await fc.assert(property);
   });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ACTIVITY_INPUTS, ActivityFeatures } from '../../src/neural/activity-features.js';
 import { align } from '../../src/neural/alignment.js';
@@ -102,7 +102,7 @@ test('reliefs make a doubtful merge with one who said much or hardly anything, a
   expect(count(30, 0.4, 2)).toBe(2);
 });
 
-test("clustering to a count gives what a plain search by Ward's criterion gives", () => {
+test("clustering to a count gives what a plain search by Ward's criterion gives", async () => {
   const line = fc.tuple(fc.nat(1000).map(voice), fc.integer({ min: 2, max: 20 }));
   const property = fc.property(fc.array(line, { minLength: 3, maxLength: 14 }), (lines) => {
     const log = logOf(framesOf(lines));
@@ -136,7 +136,7 @@ test("clustering to a count gives what a plain search by Ward's criterion gives"
         .sort();
     expect(starts(found)).toEqual(starts(plain));
   });
-  fc.assert(property, { numRuns: 40 });
+  await fc.assert(property, { numRuns: 40 });
 });
 
 describe("the networks' inputs", () => {

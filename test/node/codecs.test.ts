@@ -1,5 +1,5 @@
 import { copyFileSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { AudioFileError, openAudio } from '../../src/node/index.js';
 import * as files from './audio-files.js';
@@ -102,7 +102,7 @@ describe.skipIf(!files.hasFfmpeg)('built-in decoders', () => {
     it('never loses audio in silence, wherever bytes are overwritten', async () => {
       const clean = await read(bytesOf(extension, '-t', '2'));
       const place = fc.noBias(fc.integer({ min: 20, max: 999 }));
-      const property = fc.asyncProperty(
+      const property = fc.property(
         place,
         fc.uint8Array({ minLength: 1, maxLength: 300, size: 'max' }),
         async (at, junk) => {

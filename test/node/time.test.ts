@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { declaredSize } from '../../src/node/decoders/containers.js';
 import { FfmpegLog } from '../../src/node/decoders/ffmpeg-log.js';
@@ -281,9 +281,9 @@ it.each([[[16, 4096, 300]], [[30_000, 192]]])('FLAC whose blocks vary as %j is e
   ).toBe(-Infinity);
 });
 
-it('any header declares a size that is a number, or none', () => {
+it('any header declares a size that is a number, or none', async () => {
   const magic = fc.constantFrom('RIFF', 'FORM', 'riff', '.snd', 'caff', '0&\xb2u', 'Creative Voice File');
-  fc.assert(
+  await fc.assert(
     fc.property(magic, fc.uint8Array({ maxLength: 100, size: 'max' }), (start, rest) => {
       expect(declaredSize(Buffer.concat([Buffer.from(start, 'latin1'), rest]))).toBeGreaterThanOrEqual(0);
     }),
@@ -303,7 +303,7 @@ it("ffmpeg's log gives the jumps in time, however it is cut", () => {
   ]);
 });
 
-it("ffmpeg's log gives finite jumps in order, whatever numbers it holds", () => {
+it("ffmpeg's log gives finite jumps in order, whatever numbers it holds", async () => {
   const stamp = fc.oneof(
     fc.double({ min: -1e6, max: 1e6, noNaN: true }).map((x) => x.toFixed(6)),
     fc.constant('nan'),
@@ -319,5 +319,5 @@ it("ffmpeg's log gives finite jumps in order, whatever numbers it holds", () => 
     expect(places).toEqual([...places].sort((a, b) => a - b));
     expect(log.jumps.every(({ seconds, offset }) => Number.isFinite(seconds + offset))).toBe(true);
   });
-  fc.assert(property);
+  await fc.assert(property);
 });

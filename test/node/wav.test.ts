@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { AudioFileError, openAudio } from '../../src/node/index.js';
 import * as files from './audio-files.js';
@@ -68,7 +68,7 @@ describe('WAV', () => {
   it('gives the same samples however the bytes arrive', async () => {
     const forms = Object.values(FORMS);
     const sizes = fc.array(fc.integer({ min: 1, max: 700 }), { minLength: 1, maxLength: 5 });
-    const property = fc.asyncProperty(fc.constantFrom(...forms), sizes, async (bytes, pieces) => {
+    const property = fc.property(fc.constantFrom(...forms), sizes, async (bytes, pieces) => {
       expect(files.errorDb((await read(inPieces(bytes, pieces))).samples, EXPECTED)).toBe(-Infinity);
     });
     await fc.assert(property, { numRuns: 40 });
@@ -117,18 +117,13 @@ describe('WAV', () => {
     onTestFinished(() => void vi.unstubAllEnvs());
     const edits = fc.array(fc.tuple(fc.integer({ min: 12, max: 90 }), fc.nat(255)), { maxLength: 4 });
     const forms = fc.constantFrom(FORMS.plain, FORMS.RF64, FORMS.RIFX, FORMS['odd and unknown chunks']);
-    const property = fc.asyncProperty(
-      forms,
-      edits,
-      fc.integer({ min: 12, max: 200 }),
-      async (form, changes, length) => {
-        const bytes = Buffer.from(form.subarray(0, length));
-        for (const [at, value] of changes) bytes[at] = value;
-        const result = await read(bytes).catch((error) => error);
-        if (result instanceof Error) expect(result).toBeInstanceOf(AudioFileError);
-        else expect(result.samples.length < length && result.samples.every(Number.isFinite)).toBe(true);
-      },
-    );
+    const property = fc.property(forms, edits, fc.integer({ min: 12, max: 200 }), async (form, changes, length) => {
+      const bytes = Buffer.from(form.subarray(0, length));
+      for (const [at, value] of changes) bytes[at] = value;
+      const result = await read(bytes).catch((error) => error);
+      if (result instanceof Error) expect(result).toBeInstanceOf(AudioFileError);
+      else expect(result.samples.length < length && result.samples.every(Number.isFinite)).toBe(true);
+    });
     await fc.assert(property, { numRuns: 1500 });
   });
 });

@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
+import { findInstalled } from '../runtimes/programs.js';
 import { run, writeFiles } from './commands.js';
 import { installWithFastCheck } from './fast-check.js';
+
+const jest = findInstalled('node_modules/jest/bin/jest.js');
 
 let app: string;
 beforeAll(() => void (app = installWithFastCheck(inject('tarball'), 'testing-app')));
@@ -12,12 +15,11 @@ test('fast-check is not installed with the package', () => {
 });
 
 test.each(['', '/methods', '/distances', '/testing'])('speaker-change%s loads fast-check only if it must', (entry) => {
-  const script = `require('speaker-change${entry}'); require.resolve('fast-check') in require.cache`;
-  expect(run(app, 'node', '-p', script)).toBe(String(entry === '/testing'));
+  const probe = `require('speaker-change${entry}'); require.resolve('fast-check') in require.cache`;
+  expect(run(app, 'node', '-p', probe)).toBe(String(entry === '/testing'));
 });
 
-test('with fast-check, the checks run by import and by require', () => {
-  const script = (load: string) => `(async (load) => {
+const script = (load: string) => `(async (load) => {
     const { checkDistance, checkMethod } = await load('speaker-change/testing');
     checkMethod((await load('speaker-change')).bic(), { rules: ['reports', 'chunking'] });
     try {
@@ -26,9 +28,23 @@ test('with fast-check, the checks run by import and by require', () => {
       console.log(error.name, error.rule);
     }
   })(${load});`;
+
+test('with fast-check, the checks run by import and by require', () => {
   writeFiles(app, {
     'use.mjs': script('(name) => import(name)'),
     'use.cjs': script('require'),
   });
   for (const file of ['use.mjs', 'use.cjs']) expect(run(app, 'node', file)).toBe('CheckError zeroOnEqual');
+});
+
+test.skipIf(!jest).each([3, 4])('with fast-check %i, the checks run under jest in CommonJS', (major) => {
+  const folder = writeFiles(installWithFastCheck(inject('tarball'), `testing-app-${major}`, String(major)), {
+    'use.test.cjs': `test('runs', async () => {
+      const printed = [];
+      const console = { log: (...words) => printed.push(...words) };
+      await ${script('require')}
+      expect(printed).toEqual(['CheckError', 'zeroOnEqual']);
+    }, 100_000);`,
+  });
+  run(folder, 'node', jest ?? '', '--no-cache', '--no-watchman');
 });

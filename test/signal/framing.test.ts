@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createWindow, Framer, mapFrames, PreEmphasis, preEmphasize, splitIntoFrames } from '../../src/signal/index.js';
 import { arbitraryChunks } from '../../src/testing/index.js';
@@ -8,9 +8,9 @@ test('pre-emphasis agrees with librosa', () => {
   expectClose(preEmphasize(speech.subarray(0, 32)), reference.emphasized, 1e-7);
 });
 
-test('pre-emphasis in place, in any chunks, gives the same samples', () => {
+test('pre-emphasis in place, in any chunks, gives the same samples', async () => {
   const emphasis = new PreEmphasis(0.9);
-  fc.assert(
+  await fc.assert(
     fc.property(arbitraryChunks(speech), (chunks) => {
       emphasis.reset();
       const chunked = chunks.flatMap((chunk) => [...emphasis.process(chunk, chunk)]);
@@ -20,10 +20,10 @@ test('pre-emphasis in place, in any chunks, gives the same samples', () => {
   );
 });
 
-test('frame i holds the samples from i · hop on, for any chunking, overlap or gap', () => {
+test('frame i holds the samples from i · hop on, for any chunking, overlap or gap', async () => {
   const sizes = fc.integer({ min: 1, max: 90 });
   const audio = speech.subarray(0, 200);
-  fc.assert(
+  await fc.assert(
     fc.property(sizes, sizes, arbitraryChunks(audio), (frameLength, hop, chunks) => {
       const frames: Float32Array[] = [];
       const framer = new Framer({ frameLength, hop }, (frame, index) => (frames[index] = frame.slice()));

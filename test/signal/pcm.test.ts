@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toMono } from '../../src/signal/channels.js';
 import { ChannelMixer } from '../../src/signal/mixer.js';
@@ -66,14 +66,14 @@ describe('a channel in opposite polarity does not cancel the voice', () => {
   });
 });
 
-test('packets may end anywhere', () => {
+test('packets may end anywhere', async () => {
   const layouts = fc.record({ format: fc.constantFrom(...PCM_FORMATS), channels: fc.integer({ min: 1, max: 5 }) });
   const packets = fc.array(fc.uint8Array({ maxLength: 50 }), { maxLength: 20 });
   const property = fc.property(layouts, packets, (layout, parts) => {
     const decoder = new PcmDecoder(layout);
     expect(parts.flatMap((part) => [...decoder.decode(part)])).toEqual(decode(layout, Buffer.concat(parts)));
   });
-  fc.assert(property, { numRuns: 500 });
+  await fc.assert(property, { numRuns: 500 });
 });
 
 test('what cannot be such audio is refused', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_RESAMPLING_DELAY } from '../../src/method.js';
 import { resample, Resampler } from '../../src/signal/resampler.js';
@@ -42,7 +42,7 @@ describe.each(PAIRS)('from $inputRate to $outputRate Hz', (rates) => {
       }
     });
 
-  test('any chunking gives the same bits, soon enough', () => {
+  test('any chunking gives the same bits, soon enough', async () => {
     const input = sine(1234, inputRate, 0.15);
     const whole = resample(input, rates);
     expect(whole.length).toBe(Math.ceil((input.length * outputRate) / inputRate));
@@ -60,7 +60,7 @@ describe.each(PAIRS)('from $inputRate to $outputRate Hz', (rates) => {
       out.set(resampler.end(), count);
       expect(Buffer.from(out.buffer).equals(Buffer.from(whole.buffer))).toBe(true);
     });
-    fc.assert(property, { numRuns: 8 });
+    await fc.assert(property, { numRuns: 8 });
   });
 });
 

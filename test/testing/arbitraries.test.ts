@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { covariance, Matrix, SingularValueDecomposition } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { loadMixture, saveMixture } from '../../src/models/index.js';
@@ -8,8 +8,8 @@ const condition = (matrix: Matrix) => new SingularValueDecomposition(matrix).con
 const conditionOf = (frames: number[][]) =>
   (frames.length > 1 && condition(covariance(new Matrix(frames)))) || Infinity;
 
-test('frames have the dimension and the number that were asked for, and are finite', () => {
-  fc.assert(
+test('frames have the dimension and the number that were asked for, and are finite', async () => {
+  await fc.assert(
     fc.property(arbitraryFrames({ dimension: 5, minFrames: 4 }), (frames) => {
       expect(frames.length).toBeGreaterThanOrEqual(4);
       expect(frames.filter((frame) => frame.length !== 5 || !frame.every(Number.isFinite))).toEqual([]);
@@ -17,9 +17,9 @@ test('frames have the dimension and the number that were asked for, and are fini
   );
 });
 
-test('well-conditioned frames always have a sound covariance, and ill-conditioned ones often have none', () => {
-  const [well, ill] = (['well', 'ill'] as const).map((conditioning) =>
-    fc.sample(arbitraryFrames({ conditioning }), 200),
+test('well-conditioned frames always have a sound covariance, and ill-conditioned ones often have none', async () => {
+  const [well, ill] = await Array.fromAsync(['well', 'ill'] as const, (conditioning) =>
+    fc.sample(arbitraryFrames({ conditioning }), { numRuns: 200 }),
   );
   expect(Math.max(...well.map(conditionOf))).toBeLessThan(100);
   expect(ill.filter((frames) => conditionOf(frames) > 1e8).length).toBeGreaterThan(70);
@@ -28,32 +28,34 @@ test('well-conditioned frames always have a sound covariance, and ill-conditione
   expect(ill.some((frames) => Math.abs(frames[0][0]) > 1e4)).toBe(true);
 });
 
-test('Gaussians are finite, and only the ill-conditioned ones are nearly singular', () => {
-  const [well, ill] = (['well', 'ill'] as const).map((conditioning) =>
-    fc.sample(arbitraryGaussian({ dimension: 2, conditioning }), 100).map(({ covariance, precision }) => {
-      expect([...covariance, ...precision].every(Number.isFinite)).toBe(true);
-      return condition(Matrix.from1DArray(2, 2, covariance));
-    }),
+test('Gaussians are finite, and only the ill-conditioned ones are nearly singular', async () => {
+  const [well, ill] = await Array.fromAsync(['well', 'ill'] as const, async (conditioning) =>
+    (await fc.sample(arbitraryGaussian({ dimension: 2, conditioning }), { numRuns: 100 })).map(
+      ({ covariance, precision }) => {
+        expect([...covariance, ...precision].every(Number.isFinite)).toBe(true);
+        return condition(Matrix.from1DArray(2, 2, covariance));
+      },
+    ),
   );
   expect(Math.max(...well)).toBeLessThan(100);
   expect(Math.max(...ill)).toBeGreaterThan(1e8);
 });
 
-test('mixtures are valid, and ill-conditioned ones have empty and very narrow components', () => {
-  fc.assert(
+test('mixtures are valid, and ill-conditioned ones have empty and very narrow components', async () => {
+  await fc.assert(
     fc.property(arbitraryMixture({ dimension: 2, maxComponents: 4 }), (mixture) => {
       expect(loadMixture(saveMixture(mixture)).weights).toEqual(mixture.weights);
       expect([mixture.weights.length <= 4, mixture.means[0].length]).toEqual([true, 2]);
     }),
   );
-  const ill = fc.sample(arbitraryMixture({ conditioning: 'ill' }), 20);
+  const ill = await fc.sample(arbitraryMixture({ conditioning: 'ill' }), { numRuns: 20 });
   expect(ill.flatMap(({ weights }) => weights)).toContain(0);
   expect(ill.flatMap(({ variances }) => variances.flat())).toContain(1e-12);
 });
 
-test('chunks join up to the whole, and some are empty or hold one item', () => {
+test('chunks join up to the whole, and some are empty or hold one item', async () => {
   const whole = Int16Array.from({ length: 5000 }, (_, i) => i);
-  const chunkings = fc.sample(arbitraryChunks(whole), 20);
+  const chunkings = await fc.sample(arbitraryChunks(whole), { numRuns: 20 });
   for (const chunks of chunkings) expect(chunks.flatMap((chunk) => [...chunk])).toEqual([...whole]);
   expect(chunkings.flat().map(({ length }) => length)).toEqual(expect.arrayContaining([0, 1]));
 });

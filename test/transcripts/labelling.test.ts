@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SpeakerChangeDetector } from '../../src/core.js';
 import { formatTranscript, labelTranscript, parseTranscript, TranscriptLabeller } from '../../src/transcripts/index.js';
@@ -57,9 +57,9 @@ describe('labelTranscript', () => {
     expect(formatTranscript(labelled, 'text')).toBe('[00:00:00.000] la la\n');
   });
 
-  test('keeps all text in order, within the times of the cue, whatever the words and labels', () => {
+  test('keeps all text in order, within the times of the cue, whatever the words and labels', async () => {
     const word = fc.record({ start: fc.nat(40), length: fc.nat(3), text: awkwardText });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word), anyLabels(), fc.constantFrom('', ' '), (rows, labels, space) => {
         const words = rows.map(({ start, length, text }) => ({ start, end: start + length, text }));
         const whole = { start: 5, end: 35, text: words.map(({ text }) => text).join(space), words };
@@ -94,8 +94,8 @@ describe('formatTranscript', () => {
     });
   });
 
-  test.each(['srt', 'vtt', 'json'] as const)('%s reads back with every word', (format) => {
-    fc.assert(
+  test.each(['srt', 'vtt', 'json'] as const)('%s reads back with every word', async (format) => {
+    await fc.assert(
       fc.property(fc.array(awkwardText), (texts) => {
         const cues = texts.map((text, i) => ({
           start: i,
@@ -129,9 +129,9 @@ describe('TranscriptLabeller', () => {
     expect(() => labeller.push({ start: 6, end: 7, text: 'x' })).toThrow('after end()');
   });
 
-  test('gives the labels of the whole recording, whether words come before or after their audio', () => {
+  test('gives the labels of the whole recording, whether words come before or after their audio', async () => {
     const stretches = fc.array(fc.tuple(fc.nat(3), fc.constantFrom(0.2, 1, 3)), { maxLength: 8 });
-    fc.assert(
+    await fc.assert(
       fc.property(stretches, fc.integer({ min: -4, max: 4 }), fc.boolean(), (stretches, lag, atEnd) => {
         const { detector, labeller } = open(atEnd);
         const found: Segment[] = [];

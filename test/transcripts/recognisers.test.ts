@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FormatError } from '../../src/formats/index.js';
 import { formatTranscript, labelTranscript, parseTranscript } from '../../src/transcripts/index.js';
@@ -105,7 +105,7 @@ describe.each(Object.entries(FILES))('%s', (_, value) => {
     expect(label(once, 'json')).toBe(once);
   });
 
-  test('gives sound cues or a FormatError, whatever replaces one of its values', () => {
+  test('gives sound cues or a FormatError, whatever replaces one of its values', async () => {
     const places = [...json.matchAll(/"[^"]*"(?!:)|[\d.]+|null|\[[^[\]]*\]|\{[^{}]*\}/g)];
     const property = fc.property(fc.constantFrom(...places), fc.json({ maxDepth: 1 }), ({ 0: old, index }, other) => {
       const damaged = json.slice(0, index) + other + json.slice(index + old.length);
@@ -117,7 +117,7 @@ describe.each(Object.entries(FILES))('%s', (_, value) => {
         if (!(error instanceof FormatError)) throw error;
       }
     });
-    fc.assert(property, { numRuns: 200 });
+    await fc.assert(property, { numRuns: 200 });
   });
 });
 

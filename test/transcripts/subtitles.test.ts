@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import webvtt from 'webvtt-parser';
 import { formatSrt, formatVtt } from '../../src/formats/index.js';
@@ -23,8 +23,8 @@ describe.each([
 ] as const)('rolling captions as %s', (format, write) => {
   const spokenLines = fc.array(fc.constantFrom('yes', 'no', 'the weather is calm'), { minLength: 3, maxLength: 12 });
 
-  test.each([true, false])('give each line as often as it was said (with cues of 10 ms: %s)', (holds) => {
-    fc.assert(
+  test.each([true, false])('give each line as often as it was said (with cues of 10 ms: %s)', async (holds) => {
+    await fc.assert(
       fc.property(spokenLines, (lines) => {
         const rows = lines.flatMap((line, i): Row[] => {
           const shown: Row = [2 * i, 2 * i + 1.99, `${lines[i - 1] ?? ' '}\n${line}`];
@@ -64,7 +64,7 @@ test.each([
 });
 
 describe('WebVTT', () => {
-  test("has the cues that the W3C's parser finds", () => {
+  test("has the cues that the W3C's parser finds", async () => {
     const line = fc.constantFrom('word', 'NOTE the time', '42', 'STYLE', 'a -> b');
     const lines = fc.array(line, { minLength: 1, maxLength: 3 }).map((each) => each.join('\n'));
     const cue = fc.tuple(
@@ -74,7 +74,7 @@ describe('WebVTT', () => {
       lines,
     );
     const block = fc.oneof(cue, fc.constantFrom('NOTE one\ntwo', 'stray', 'a stray\nblock'));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(block), fc.constantFrom('\n\n', '\n\n\n'), (parts, gap) => {
         const written = parts.map((part, i) =>
           typeof part === 'string'
@@ -146,9 +146,9 @@ describe('names', () => {
   test.each([
     ['srt', formatSrt],
     ['vtt', formatVtt],
-  ] as const)('labelling %s twice changes nothing', (format, write) => {
+  ] as const)('labelling %s twice changes nothing', async (format, write) => {
     const speaker = fc.constantFrom('S1', 'S2', 'Ada', 'Dr. Who: II', '<b>&');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(awkwardText, { maxLength: 6 }), anyLabels(250, speaker), (words, speakers) => {
         const text = write(words.map((each, i) => ({ start: 3 * i, end: 3 * i + 2, text: `x${each}`, speaker: null })));
         const once = label(text, format, format, speakers);
@@ -159,7 +159,7 @@ describe('names', () => {
   });
 });
 
-test('any markup that is split keeps its letters, in cues that label the same again', () => {
+test('any markup that is split keeps its letters, in cues that label the same again', async () => {
   const piece = fc.constantFrom(
     'word',
     ' ',
@@ -177,7 +177,7 @@ test('any markup that is split keeps its letters, in cues that label the same ag
     'stamp',
   );
   const letters = (text: string) => texts(text, 'vtt').join('').replace(/\s/g, '');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(piece, { maxLength: 30, size: 'max' }),
       anyLabels(250, fc.constantFrom('S1', 'S2')),
