@@ -20,7 +20,11 @@ const LOG_OFFSET = 6;
 const LOG_DIVISOR = 3;
 const SILENCE = 1e-14;
 const PEAK_SPECTRA = 32;
-const LOGITS = { speech: 128, overlap: 129, weight: 130, onset: 131 };
+// Not an object: it would share V8's hidden class with `Activity`, whose fractions keep deoptimising its reader.
+const SPEECH_LOGIT = 128;
+const OVERLAP_LOGIT = 129;
+const WEIGHT_LOGIT = 130;
+const ONSET_LOGIT = 131;
 
 interface Shared {
   readonly spectrum: PowerSpectrum;
@@ -111,15 +115,15 @@ export class Encoder {
   private readFrame(): Float32Array {
     const { frame } = this;
     const [first, second] = this.network.outputs;
-    const firstSpeech = sigmoid(first[LOGITS.speech]) / 2;
-    const secondSpeech = sigmoid(second[LOGITS.speech]) / 2;
-    const firstWeight = firstSpeech * sigmoid(first[LOGITS.weight]);
-    const secondWeight = secondSpeech * sigmoid(second[LOGITS.weight]);
+    const firstSpeech = sigmoid(first[SPEECH_LOGIT]) / 2;
+    const secondSpeech = sigmoid(second[SPEECH_LOGIT]) / 2;
+    const firstWeight = firstSpeech * sigmoid(first[WEIGHT_LOGIT]);
+    const secondWeight = secondSpeech * sigmoid(second[WEIGHT_LOGIT]);
     for (let i = 0; i < WEIGHT; i++) frame[i] = firstWeight * first[i] + secondWeight * second[i];
     frame[WEIGHT] = firstWeight + secondWeight;
     frame[SPEECH] = firstSpeech + secondSpeech;
-    frame[OVERLAP] = (sigmoid(first[LOGITS.overlap]) + sigmoid(second[LOGITS.overlap])) / 2;
-    frame[ONSET] = (sigmoid(first[LOGITS.onset]) + sigmoid(second[LOGITS.onset])) / 2;
+    frame[OVERLAP] = (sigmoid(first[OVERLAP_LOGIT]) + sigmoid(second[OVERLAP_LOGIT])) / 2;
+    frame[ONSET] = (sigmoid(first[ONSET_LOGIT]) + sigmoid(second[ONSET_LOGIT])) / 2;
     const at = ((this.heard - 1 - ENCODER_DELAY) * SPECTRA_PER_FRAME) % PEAK_SPECTRA;
     let power = 0;
     for (let i = at; i < at + SPECTRA_PER_FRAME; i++) power += this.powers[i];
