@@ -1,18 +1,15 @@
 """Writes simulated conversations among speakers whom the encoder has not heard, for the decoder to learn from."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from acoustics import Mixer
 from corpus import Corpus, Speaker
-from front_end import FRAMES_PER_SECOND
+from front_end import FRAMES_PER_SECOND, SPECTRA_PER_FRAME
 from scenes import Scene, Script, make_scene
-from voices import Cast, Voice, make_voice
-
-SPECTRA_PER_FRAME = 4
+from voices import Cast, Voice, make_voice, move_alike
 
 
 def random_script(rng: np.random.Generator, voices: int) -> Script:
@@ -29,6 +26,7 @@ def random_script(rng: np.random.Generator, voices: int) -> Script:
         interjection_db=-16 if is_meeting else -8,
         interjection_octaves=1.5 if is_meeting else 0.4,
         reply=rng.uniform(0, 0.35) * lively,
+        response_seconds=max(0, rng.uniform(-0.3, 0.8)),
         evenness=rng.choice([1.5, 5]),
         presence=rng.uniform(0.4, 1.5) / voices if voices > 2 and not is_meeting and rng.random() < 0.45 else np.inf,
         noise=0.35,
@@ -38,11 +36,9 @@ def random_script(rng: np.random.Generator, voices: int) -> Script:
 
 
 def make_voices(rng: np.random.Generator, speakers: list[Speaker]) -> list[Voice]:
-    """Most often all are moved alike, since moving each apart makes them easier to tell apart than real people are."""
-    voices = [make_voice(rng, speaker) for speaker in speakers]
-    if rng.random() < 0.2:
-        return voices
-    return [replace(voice, pitch=voices[0].pitch, formants=voices[0].formants) for voice in voices]
+    livelier = rng.uniform(1, 2)
+    voices = [make_voice(rng, speaker, livelier) for speaker in speakers]
+    return voices if rng.random() < 0.2 else move_alike(voices)
 
 
 def talkers(scene: Scene) -> np.ndarray:

@@ -62,7 +62,7 @@ class Exported:
         self.layers.append({"kind": "filter", **shape, "outputs": layer.groups, "relu": False})
 
     def write(self, name: str) -> None:
-        prefix = name.upper()
+        prefix = name.upper().replace("-", "_")
         layers = "".join(f"  {json.dumps(layer)},\n" for layer in self.layers)
         (ROOT / f"src/neural/{name}.generated.ts").write_text(
             "// Made by training/train.py. Do not edit. docs/model-card.md credits the data, which includes CREMA-D,\n"
@@ -97,8 +97,8 @@ def export_encoder(encoder: Encoder) -> None:
 
 
 @torch.no_grad()
-def export_perceptron(name: str, layers: list[nn.Linear]) -> None:
-    out = Exported()
+def export_perceptron(name: str, network: nn.Sequential) -> None:
+    out, layers = Exported(), [part for part in network if isinstance(part, nn.Linear)]
     for layer in layers:
         out.linear(layer, layer is not layers[-1])
     out.write(name)

@@ -9,7 +9,7 @@ from torch import nn
 from encoder import ONSET, OVERLAP, SPEECH, WEIGHT, Encoder, input_features
 from export import weight_units
 from front_end import ROOT, SAMPLE_RATE, mel_bank, power_spectra
-from perceptron import Perceptron
+from perceptron import Trained
 
 SECONDS = 8
 # The two sides pad the start differently, and only the library pads the end with audio.
@@ -29,7 +29,7 @@ def round_to_shipped_weights(model: nn.Module) -> None:
 
 
 @torch.no_grad()
-def write_parity_fixture(encoder: Encoder, networks: list[Perceptron]) -> None:
+def write_parity_fixture(encoder: Encoder, networks: list[Trained]) -> None:
     for model in (encoder, *(network.network for network in networks)):
         round_to_shipped_weights(model)
     samples = soundfile.read(ROOT / "examples/sample/conversation.flac", SECONDS * SAMPLE_RATE, dtype="float32")[0]

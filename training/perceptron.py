@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,6 +13,14 @@ from export import export_perceptron
 from loop import Losses, train
 
 BATCH = 1024
+
+
+class Trained(NamedTuple):
+    """A network that was exported under this name, with some of its inputs."""
+
+    name: str
+    network: nn.Sequential
+    examples: Tensor
 
 
 @dataclass
@@ -30,7 +39,7 @@ class Perceptron:
     def read(self, path: Path) -> Tensor:
         return torch.from_numpy(np.fromfile(path, np.float32)).view(-1, self.widths[0] + self.answers)
 
-    def fit(self, rows: Tensor, steps: int, checkpoint: Path) -> None:
+    def fit(self, rows: Tensor, steps: int, checkpoint: Path) -> Trained:
         """Trains on from the present weights, and exports the result."""
 
         def losses_of(rng: np.random.Generator) -> Losses:
@@ -41,5 +50,5 @@ class Perceptron:
             return self.losses(self.network(inputs), answers)
 
         train(self.network, [layer.weight for layer in self.layers[:-1]], losses_of, steps, 5e-3, 0.1, checkpoint)
-        export_perceptron(self.name, self.layers)
-        self.examples = rows[:: len(rows) // 6, : self.widths[0]].clone()
+        export_perceptron(self.name, self.network)
+        return Trained(self.name, self.network, rows[:: len(rows) // 6, : self.widths[0]].clone())

@@ -52,13 +52,16 @@ export function stockVoices(work: string): Float32Array[] {
   return voices;
 }
 
-/** Scales a frame's distance from its voice's mean, and adds the drift and the pull. Its embeddings keep their lengths. */
+/**
+ * Scales a frame's distance from its voice's mean, and adds the pull and the drift, which is far larger in a voice that
+ * scatters more. The embeddings keep their lengths.
+ */
 function move(frame: Float32Array, { mean, drift }: Voice, scatter: number, pull: Float32Array): void {
   frame[LEVEL] += frame[WEIGHT] * drift[LEVEL];
   for (const kind of [EMBEDDING, VOICEPRINT] as const) {
     const length = norm(frame, kind);
     for (let i: number = kind; i < kind + EMBEDDING_SIZE; i++) {
-      frame[i] = scatter * frame[i] + frame[WEIGHT] * ((1 - scatter) * mean[i] + scatter * drift[i] + pull[i]);
+      frame[i] = scatter * frame[i] + frame[WEIGHT] * ((1 - scatter) * mean[i] + scatter ** 2 * drift[i] + pull[i]);
     }
     const scale = length / norm(frame, kind);
     for (let i: number = kind; i < kind + EMBEDDING_SIZE; i++) frame[i] *= scale;

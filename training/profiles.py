@@ -13,9 +13,9 @@ from torch.nn import functional as F
 
 from acoustics import Mixer
 from corpus import Corpus, Speaker
-from front_end import ROOT, run_script
+from front_end import FRAME_SIZE, ROOT, run_script
 from loop import Losses
-from perceptron import Perceptron
+from perceptron import Perceptron, Trained
 from scenes import Scene, Script, make_scene
 from voices import make_voice, phrases
 
@@ -25,7 +25,7 @@ READER_VOICES = 12  # made from each reader who was recorded on several days
 MONOLOGUE = Script(turn_seconds=(2, 5), stay=1, pause_seconds=0.15, overlap=0, interlude=0)
 FIRST_RELEASE = "122b82d"
 # The size of a frame, and its column of speech: today's, and the first release's.
-FRAME_LAYOUT, FIRST_LAYOUT = (133, 130), (68, 66)
+FRAME_LAYOUT, FIRST_LAYOUT = (FRAME_SIZE, 130), (68, 66)
 
 
 def enrolled(corpus: Corpus, sessions: list[Speaker]) -> list[list[Speaker]]:
@@ -69,26 +69,24 @@ def migration_losses(outputs: Tensor, targets: Tensor) -> Losses:
     return {"ranking": 0.1 * ranking, "distance": (outputs - targets).square().sum(1).mean()}
 
 
-def train_migration(folder: Path, people: list[list[Speaker]]) -> Perceptron:
+def train_migration(folder: Path, people: list[list[Speaker]]) -> Trained:
     """Maps one take by the first encoder to all of the voice's takes by today's, which removes some of the channel."""
     old = F.normalize(read_sums(folder / "first-frames.f32", *FIRST_LAYOUT)[..., :64], dim=2)
     new = read_sums(folder / "frames.f32", *FRAME_LAYOUT)[..., :128].unflatten(2, (2, -1))
     targets = F.normalize(new + new.mean(1, keepdim=True), dim=3).flatten(2)
     learned_from = torch.tensor([not days[0].held_out for days in people])
     network = Perceptron("migration", [64, 96, 128], 128, migration_losses)
-    network.fit(torch.cat([old, targets], 2)[learned_from].flatten(0, 1), 1000, folder / "migration.pt")
-    return network
+    return network.fit(torch.cat([old, targets], 2)[learned_from].flatten(0, 1), 1000, folder / "migration.pt")
 
 
 def naming_losses(logits: Tensor, same: Tensor) -> Losses:
     return {"same": F.binary_cross_entropy_with_logits(logits, same)}
 
 
-def train_naming(folder: Path, people: list[list[Speaker]]) -> Perceptron:
+def train_naming(folder: Path, people: list[list[Speaker]]) -> Trained:
     """It learns from the readers' different days, which differ more than simulated rooms and lines make a voice do."""
     tried = [{"voice": voice, "person": days[0].index} for voice, days in enumerate(people) if days[0] is not days[1]]
     (folder / "tried.json").write_text(json.dumps(tried))
     run_script("trials.ts", folder)
     network = Perceptron("naming", [4, 16, 1], 1, naming_losses)
-    network.fit(network.read(folder / "naming.f32"), 1500, folder / "naming.pt")
-    return network
+    return network.fit(network.read(folder / "naming.f32"), 1500, folder / "naming.pt")

@@ -41,6 +41,7 @@ class Script:
     interjection_db: float = -6  # the faintest that such a word can be
     interjection_octaves: float = 0.4  # and the longest, as a power of two of seconds
     reply: float = 0  # the chance that somebody says a word in the pause after a turn
+    response_seconds: float = 0  # the usual wait before another voice takes the floor, on top of the pause
     evenness: float | None = None  # how equally often people speak, as a Dirichlet weight; by default they go round
     presence: float = np.inf  # for what share of the scene each person is likely to speak, one after another
     noise: float = 0.6  # the chance of a background of music or noise
@@ -56,6 +57,8 @@ def _gap(rng: np.random.Generator, script: Script, same_voice: bool) -> int:
         seconds = -rng.uniform(0.1, 0.9)
     else:
         seconds = rng.exponential(script.pause_seconds * (0.8 if same_voice else 1))
+        if script.response_seconds and not same_voice:
+            seconds += script.response_seconds * rng.uniform(0.3, 1.7)
     return int(seconds * FRAMES_PER_SECOND)
 
 

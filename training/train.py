@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 
+from back_end import lively_scenes, train_back_end
 from conversations import conversations, write_scenes
 from corpus import load_corpus, split_sessions
 from encoder import Encoder
@@ -38,11 +39,17 @@ def main(data: Path, work: Path) -> None:
     encoder = train_encoder(corpus, Encoder(), ENCODER_STEPS, work / "encoder.pt")
     export_encoder(encoder)
 
+    casts = work / "casts"
+    once("casts", lambda: write_scenes(lively_scenes(corpus), casts))
+    once("encode-casts", lambda: run_script("encode.ts", casts, "src/neural/encoder.ts", "frames.f32"))
+    torch.manual_seed(0)
+    networks = [train_back_end(casts)]
+
     talks = work / "conversations"
     once("conversations", lambda: write_scenes(conversations(corpus, sessions, CONVERSATIONS), talks))
     once("encode", lambda: run_script("encode.ts", talks, "src/neural/encoder.ts", "frames.f32"))
     torch.manual_seed(0)
-    networks = train_decoder(talks, DECODER_ROUNDS)
+    networks += train_decoder(talks, DECODER_ROUNDS)
 
     people, solos = enrolled(corpus, sessions), work / "takes"
     once("takes", lambda: write_scenes(takes(corpus, people), solos))

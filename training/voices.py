@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -64,12 +64,17 @@ def phrases(rng: np.random.Generator, speaker: Speaker) -> Iterator[Span]:
             yield from speaker.clips[clip]
 
 
-def make_voice(rng: np.random.Generator, speaker: Speaker) -> Voice:
+def make_voice(rng: np.random.Generator, speaker: Speaker, livelier: float = 1) -> Voice:
     tract = int(rng.choice(3, p=(0.5, 0.25, 0.25)))
     formants = TRACT_RATIOS[tract] * rng.uniform(0.97, 1.03)
     pitch = formants * 2 ** rng.normal(0, 0.09)
-    liveliness = rng.uniform(0, 0.6 if speaker.source in ALREADY_LIVELY else 1.3)
+    liveliness = livelier * rng.uniform(0, 0.6 if speaker.source in ALREADY_LIVELY else 1.3)
     return Voice(speaker, speaker.index * len(TRACT_RATIOS) + tract, pitch, formants, liveliness, phrases(rng, speaker))
+
+
+def move_alike(voices: list[Voice]) -> list[Voice]:
+    """Moving each voice apart makes them easier to tell apart than real people are. This keeps their natural likeness."""
+    return [replace(voice, pitch=voices[0].pitch, formants=voices[0].formants) for voice in voices]
 
 
 def make_channels(rng: np.random.Generator, mixer: Mixer, count: int, band: np.ndarray, coded: bool) -> list[Channel]:

@@ -1,6 +1,7 @@
+import { backEndCosine } from './back-end.js';
 import { amount, closeness, levelStep } from './feature-scales.js';
 import type { FeatureTable } from './feature-table.js';
-import { cosine, meanLevel, norm, ONSET, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from './frame.js';
+import { meanLevel, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import type { MergeEvidence } from './merge-evidence.js';
 import { type Cluster, FRAME_NORMS, perFrame, PIECE_COUNT, PIECE_NORMS } from './piece.js';
 
@@ -11,7 +12,8 @@ const lossRatio = (inner: number, outer: number): number => Math.max(-3, Math.lo
 /** The inputs of the merge network, each scaled to about unit size. */
 export const MERGE_FEATURES: FeatureTable<MergeEvidence> = {
   similarity: ({ similarity }) => closeness(similarity),
-  voiceprintSimilarity: ({ smaller, larger }) => closeness(cosine(smaller.sum, larger.sum, VOICEPRINT)),
+  // Doubled, so that the noise which training adds to every input hides less of it.
+  backEndSimilarity: ({ smaller, larger }) => 2 * closeness(backEndCosine(smaller.sum, larger.sum)),
   runnerUpToSmaller: ({ runnerUpToSmaller }) => closeness(runnerUpToSmaller),
   runnerUpToLarger: ({ runnerUpToLarger }) => closeness(runnerUpToLarger),
   loss: ({ loss }) => amount(loss, 60),

@@ -23,7 +23,7 @@ export const SETTINGS = {
   // Committing
   /** The log-odds above which somebody speaks, and above which two do. */
   speechLogOdds: 0,
-  overlapLogOdds: -0.5,
+  overlapLogOdds: -0.9,
   /** A pause this long ends a segment. */
   segmentGap: 9,
 };
@@ -46,8 +46,8 @@ export interface Thresholds {
 
 /** For each threshold, its value at the default sensitivity, and how far it moves from the lowest to the highest. */
 const THRESHOLDS = {
-  live: { merge: [0.6, 1.5], due: [0, -6], wrong: [1.5, -10], mergeRelief: 0.4, scrapRelief: 0 },
-  file: { merge: [0.3, 3], due: [-1, -6], wrong: [1.5, -10], mergeRelief: 0.6, scrapRelief: 2 },
+  live: { merge: [0.6, 1.5], due: [0.15, -6], wrong: [1.5, -10], mergeRelief: 0.4, scrapRelief: 0 },
+  file: { merge: [1.4, 3], due: [-1.5, -6], wrong: [1.5, -10], mergeRelief: 1, scrapRelief: 2 },
 };
 
 export function thresholdsFor(sensitivity: number, isLive: boolean): Thresholds {

@@ -1,6 +1,7 @@
+import { backEndCosine } from './back-end.js';
 import { amount, closeness, mergeDoubt } from './feature-scales.js';
 import type { FeatureTable } from './feature-table.js';
-import { cosine, logOdds, meanLevel, ONSET, VOICEPRINT, WEIGHT } from './frame.js';
+import { cosine, logOdds, meanLevel, ONSET, WEIGHT } from './frame.js';
 import type { Cluster } from './piece.js';
 import { FAR, NEAR, type SwitchEvidence, type SwitchQuestion } from './switch-evidence.js';
 
@@ -37,7 +38,7 @@ export const SWITCH_FEATURES: FeatureTable<SwitchEvidence> = {
 
   nearSimilarity: ({ before, after }) => closeness(cosine(before.near, after.near)),
   farSimilarity: ({ before, after }) => closeness(cosine(before.far, after.far)),
-  voiceprintSimilarity: ({ before, after }) => closeness(cosine(before.far, after.far, VOICEPRINT)),
+  backEndSimilarity: ({ before, after }) => closeness(backEndCosine(before.far, after.far)),
   weightBefore: ({ before }) => amount(before.far[WEIGHT], FAR),
   weightAfter: ({ after }) => amount(after.far[WEIGHT], FAR),
   framesAfter: ({ after }) => after.count / 12 - 1,
@@ -63,5 +64,5 @@ export const SWITCH_FEATURES: FeatureTable<SwitchEvidence> = {
   incumbentWeight: ofIncumbent(({ sum }) => amount(sum[WEIGHT], 300)),
   incumbentDoubt: ofIncumbent(mergeDoubt),
   clusterSimilarity: ofIncumbent((incumbent, challenger) => closeness(cosine(incumbent.sum, challenger.sum))),
-  clusterVoiceprintSimilarity: ofIncumbent((a, b) => closeness(cosine(a.sum, b.sum, VOICEPRINT))),
+  clusterBackEndSimilarity: ofIncumbent((a, b) => closeness(backEndCosine(a.sum, b.sum))),
 };

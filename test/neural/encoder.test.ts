@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ACTIVITY_LAYERS, ACTIVITY_WEIGHTS } from '../../src/neural/activity.generated.js';
+import { BACK_END_LAYERS, BACK_END_WEIGHTS } from '../../src/neural/back-end.generated.js';
 import { ENCODER_WEIGHTS } from '../../src/neural/encoder.generated.js';
 import { Encoder } from '../../src/neural/encoder.js';
 import { cosine, EMBEDDING, norm, ONSET, OVERLAP, SPEECH, VOICEPRINT, WEIGHT } from '../../src/neural/frame.js';
@@ -17,6 +18,7 @@ import { samplePath } from '../detector/helpers.js';
 const pytorch = JSON.parse(readFileSync(new URL('fixtures/pytorch.json', import.meta.url), 'utf8'));
 const samples = (await readAudio(samplePath)).samples.subarray(0, 8 * 16_000);
 const NETWORKS = [
+  ['back-end', BACK_END_LAYERS, BACK_END_WEIGHTS],
   ['merge', MERGE_LAYERS, MERGE_WEIGHTS],
   ['activity', ACTIVITY_LAYERS, ACTIVITY_WEIGHTS],
   ['switch', SWITCH_LAYERS, SWITCH_WEIGHTS],
