@@ -44,9 +44,12 @@ export interface Thresholds {
   readonly wrongLogOdds: number;
 }
 
-/** For each threshold, its value at the default sensitivity, and how far it moves from the lowest to the highest. */
+/**
+ * For each threshold, its value at the default sensitivity, and how far it moves from the lowest to the highest. Live, a
+ * stricter `due` would only make true changes late. On files, more relief would join similar voices that say much.
+ */
 const THRESHOLDS = {
-  live: { merge: [0.6, 1.5], due: [0.15, -6], wrong: [1.5, -10], mergeRelief: 0.4, scrapRelief: 0 },
+  live: { merge: [0.6, 1.5], due: [0.15, -4], wrong: [1.5, -10], mergeRelief: 0.4, scrapRelief: 0 },
   file: { merge: [1.4, 3], due: [-1.5, -6], wrong: [1.5, -10], mergeRelief: 1, scrapRelief: 2 },
 };
 

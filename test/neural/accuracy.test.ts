@@ -29,9 +29,9 @@ describe.skipIf(!hasShared)('on the labelled recordings', () => {
   const run = (options) => embedded.map((frames) => diarize(frames, options));
 
   test.each([
-    [Infinity, { f1: 0.8, der: 0.15, count: 0.7, short: 0.64, overlap: 0.4 }],
-    [2, { f1: 0.75, der: 0.19, count: 0.62, short: 0.58, overlap: 0.28 }],
-    [1, { f1: 0.73, der: 0.21, count: 0.6, short: 0.57, overlap: 0.26 }],
+    [Infinity, { f1: 0.82, der: 0.135, count: 0.72, short: 0.64, overlap: 0.4 }],
+    [2, { f1: 0.775, der: 0.175, count: 0.7, short: 0.63, overlap: 0.32 }],
+    [1, { f1: 0.75, der: 0.19, count: 0.7, short: 0.61, overlap: 0.32 }],
   ])('at a latency of %d s it finds changes, speakers and overlaps, on time', (latency, floors) => {
     const detections = run({ latency });
     const figures = { ...measure(recordings, detections).mean, ...measureDetails(recordings, detections) };
@@ -51,11 +51,11 @@ describe.skipIf(!hasShared)('on the labelled recordings', () => {
   });
 
   test.each([Infinity, 2])('at a latency of %d s, a higher sensitivity trades precision for recall', (latency) => {
-    const [low, usual, high] = [0, 0.5, 1].map(
-      (sensitivity) => measure(recordings, run({ latency, sensitivity })).mean,
-    );
-    expect([low.precision > usual.precision, usual.precision > high.precision]).toEqual([true, true]);
-    expect([low.recall < usual.recall, usual.recall < high.recall]).toEqual([true, true]);
+    const means = [0, 0.25, 0.5, 1].map((sensitivity) => measure(recordings, run({ latency, sensitivity })).mean);
+    means.slice(1).forEach((higher, i) => {
+      expect(higher.precision).toBeLessThan(means[i].precision);
+      expect(higher.recall).toBeGreaterThan(means[i].recall);
+    });
   });
 
   test('given the number of speakers, the file mode finds exactly so many', () => {
