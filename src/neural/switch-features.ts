@@ -61,8 +61,10 @@ export const SWITCH_FEATURES: FeatureTable<SwitchEvidence> = {
   challengerHadOwnLabel: ({ challenger, challengerLabel }) => amount(framesLabelled(challenger, challengerLabel), 300),
   challengerHadThisLabel: ({ challenger, history }) => amount(framesLabelled(challenger, history.label), 300),
   hasIncumbent: ({ incumbent }) => (incumbent < 0 ? 0 : 1),
-  incumbentWeight: ofIncumbent(({ sum }) => amount(sum[WEIGHT], 300)),
-  incumbentDoubt: ofIncumbent(mergeDoubt),
-  clusterSimilarity: ofIncumbent((incumbent, challenger) => closeness(cosine(incumbent.sum, challenger.sum))),
-  clusterBackEndSimilarity: ofIncumbent((a, b) => closeness(backEndCosine(a.sum, b.sum))),
+  incumbentWeight: /* @__PURE__ */ ofIncumbent(({ sum }) => amount(sum[WEIGHT], 300)),
+  incumbentDoubt: /* @__PURE__ */ ofIncumbent(mergeDoubt),
+  clusterSimilarity: /* @__PURE__ */ ofIncumbent((incumbent, challenger) =>
+    closeness(cosine(incumbent.sum, challenger.sum)),
+  ),
+  clusterBackEndSimilarity: /* @__PURE__ */ ofIncumbent((a, b) => closeness(backEndCosine(a.sum, b.sum))),
 };
