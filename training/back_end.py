@@ -21,7 +21,7 @@ from loop import Losses, train
 from perceptron import Trained
 from scenes import Scene, make_scene
 from train_encoder import SCENE_FRAMES, SCRIPT
-from voices import Cast, make_voice, move_alike
+from voices import make_voice, move_alike, training_cast
 
 CASTS = 5000
 SCENES = 2  # that each cast plays, in different rooms and through different channels
@@ -35,7 +35,7 @@ LINEAR_PULL, HIDDEN_PULL = 0.1, 0.08
 
 
 def lively_scenes(corpus: Corpus) -> Iterator[Scene]:
-    mixer, cast = Mixer(corpus), Cast([speaker for speaker in corpus.speakers if not speaker.held_out])
+    mixer, cast = Mixer(corpus), training_cast(corpus)
     for index in range(CASTS):
         rng = np.random.default_rng([4, index])
         voices = move_alike([make_voice(rng, speaker, LIVELIER) for speaker in cast.draw(rng, VOICES)])

@@ -21,6 +21,17 @@ def weight_units(weight: Tensor) -> Tensor:
     return weight.flatten(1).abs().amax(1).clamp(min=1e-12) / 127
 
 
+def fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def write_module(name: str, code: str) -> None:
+    (ROOT / f"src/neural/{name}.generated.ts").write_text(
+        "// Made by training/train.py. Do not edit. docs/model-card.md credits the data, which includes CREMA-D,\n"
+        "// made available under the Open Database License 1.0, and ParlaSpeech, under CC BY-SA 4.0.\n" + code
+    )
+
+
 @dataclass
 class Exported:
     layers: list[dict] = field(default_factory=list)
@@ -64,13 +75,12 @@ class Exported:
     def write(self, name: str) -> None:
         prefix = name.upper().replace("-", "_")
         layers = "".join(f"  {json.dumps(layer)},\n" for layer in self.layers)
-        (ROOT / f"src/neural/{name}.generated.ts").write_text(
-            "// Made by training/train.py. Do not edit. docs/model-card.md credits the data, which includes CREMA-D,\n"
-            "// made available under the Open Database License 1.0, and ParlaSpeech, under CC BY-SA 4.0.\n"
+        write_module(
+            name,
             "import type { Layer } from './network.js';\n\n"
-            f"export const {prefix}_ID = '{hashlib.sha256(self.data).hexdigest()[:16]}';\n\n"
+            f"export const {prefix}_ID = '{fingerprint(self.data)}';\n\n"
             f"export const {prefix}_LAYERS: readonly Layer[] = [\n{layers}];\n\n"
-            f"export const {prefix}_WEIGHTS = '{base64.b64encode(self.data).decode()}';\n"
+            f"export const {prefix}_WEIGHTS = '{base64.b64encode(self.data).decode()}';\n",
         )
 
 
@@ -96,9 +106,27 @@ def export_encoder(encoder: Encoder) -> None:
     out.write("encoder")
 
 
+def linear_layers(network: nn.Sequential) -> list[nn.Linear]:
+    return [part for part in network if isinstance(part, nn.Linear)]
+
+
 @torch.no_grad()
 def export_perceptron(name: str, network: nn.Sequential) -> None:
-    out, layers = Exported(), [part for part in network if isinstance(part, nn.Linear)]
+    out, layers = Exported(), linear_layers(network)
     for layer in layers:
         out.linear(layer, layer is not layers[-1])
     out.write(name)
+
+
+def export_supervector(classes: dict[str, list], usual: Tensor, directions: Tensor) -> None:
+    unit = directions.abs().max() / 127
+    integers = (directions / unit).round().to(torch.int8).contiguous().numpy().tobytes()
+    mixture = {part: torch.tensor(values).double().round(decimals=4).tolist() for part, values in classes.items()}
+    code = (
+        f"export const SOUND_CLASSES: Mixture = {json.dumps(mixture)};\n\n"
+        f"export const USUAL_SHIFTS: readonly number[] = {usual.round(decimals=4).tolist()};\n\n"
+        f"export const NUISANCE_UNIT = {unit:.6g};\n\n"
+        f"export const NUISANCE_DIRECTIONS = '{base64.b64encode(integers).decode()}';\n"
+    )
+    head = "import type { Mixture } from '../models/mixture.js';\n\n"
+    write_module("supervector", f"{head}export const SUPERVECTOR_ID = '{fingerprint(code.encode())}';\n\n{code}")

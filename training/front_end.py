@@ -11,7 +11,7 @@ HOP_LENGTH = 320
 FRAMES_PER_SECOND = SAMPLE_RATE // HOP_LENGTH
 FRAMES_PER_STEP = 2
 SPECTRA_PER_FRAME = 4  # of the decoder's frames
-FRAME_SIZE = 133
+FRAME_SIZE = 173
 BINS = 257
 BIN_HZ = SAMPLE_RATE / 2 / (BINS - 1)
 BANDS = 64
@@ -35,3 +35,8 @@ def mel_bank() -> np.ndarray:
 def power_spectra(samples: np.ndarray) -> np.ndarray:
     """[frames, bins]."""
     return _call("spectra", samples.astype(np.float32).tobytes())
+
+
+def encode(folder: Path, encoder: Path = ROOT / "src/neural/encoder.ts", output: str = "frames.f32") -> None:
+    """Runs the library's encoder over the scenes in a folder."""
+    run_script("encode.ts", folder, encoder, output)

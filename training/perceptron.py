@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from export import export_perceptron
+from export import export_perceptron, linear_layers
 from loop import Losses, train
 
 BATCH = 1024
@@ -34,7 +34,6 @@ class Perceptron:
     def __post_init__(self) -> None:
         parts = [part for sizes in zip(self.widths, self.widths[1:]) for part in (nn.Linear(*sizes), nn.ReLU())]
         self.network = nn.Sequential(*parts[:-1])
-        self.layers = [part for part in parts if isinstance(part, nn.Linear)]
 
     def read(self, path: Path) -> Tensor:
         return torch.from_numpy(np.fromfile(path, np.float32)).view(-1, self.widths[0] + self.answers)
@@ -49,6 +48,7 @@ class Perceptron:
                 inputs = inputs + self.noise * torch.from_numpy(rng.standard_normal(inputs.shape, np.float32))
             return self.losses(self.network(inputs), answers)
 
-        train(self.network, [layer.weight for layer in self.layers[:-1]], losses_of, steps, 5e-3, 0.1, checkpoint)
+        hidden = [layer.weight for layer in linear_layers(self.network)[:-1]]
+        train(self.network, hidden, losses_of, steps, 5e-3, 0.1, checkpoint)
         export_perceptron(self.name, self.network)
         return Trained(self.name, self.network, rows[:: len(rows) // 6, : self.widths[0]].clone())

@@ -7,7 +7,8 @@ from scipy import ndimage
 
 import backgrounds
 from acoustics import Mixer, add_with_tail, from_db, pass_band
-from front_end import BANDS, FRAMES_PER_SECOND
+from corpus import Speaker
+from front_end import BANDS, BINS, FRAMES_PER_SECOND
 from utterances import utter
 from voices import Voice, make_channels
 
@@ -160,3 +161,10 @@ def make_scene(rng: np.random.Generator, mixer: Mixer, voices: list[Voice], scri
             say(people, at, 2 ** rng.uniform(-1.5, 1.3))
     _add_background(rng, mixer, mel, spoken.any(0), band, faintest_db, rng.random() < script.noise)
     return Scene(_process(rng, mixer, mel), spoken[1:], turns[:count], voices[:people])
+
+
+def as_recorded(mixer: Mixer, speaker: Speaker, frames: int, pitch: float = 1, formants: float = 1) -> Scene:
+    """A speaker's clips one after another, with nothing added."""
+    spectra = np.resize(np.concatenate([np.arange(clip[0][0], clip[-1][1]) for clip in speaker.clips]), frames)
+    mel = mixer.render(spectra, pitch, formants, np.ones(BINS)).astype(np.float32)
+    return Scene(mel, mixer.corpus.speech[spectra][None], [Turn(0, 0, frames)], [])

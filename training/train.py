@@ -1,7 +1,7 @@
 """Runs every stage that has not finished yet. Usage: train.py DATA_FOLDER WORK_FOLDER"""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import torch
@@ -11,10 +11,22 @@ from conversations import conversations, write_scenes
 from corpus import load_corpus, split_sessions
 from encoder import Encoder
 from export import export_encoder
-from front_end import run_script
+from front_end import encode
 from parity import write_parity_fixture
 from prepare import prepare
-from profiles import encode_takes, enrolled, takes, train_migration, train_naming
+from profiles import (
+    TAKE_FRAMES,
+    TRIED_FRAMES,
+    TRIED_PLAIN,
+    encode_takes,
+    enrolled,
+    takes,
+    train_migration,
+    train_naming,
+    tried,
+)
+from scenes import Scene
+from supervector import clean_scenes, train_supervector
 from train_decoder import train_decoder
 from train_encoder import train_encoder
 
@@ -30,6 +42,11 @@ def main(data: Path, work: Path) -> None:
             stage()
             mark.touch()
 
+    def simulate(name: str, scenes: Iterable[Scene], encode_scenes: Callable[[Path], None] = encode) -> Path:
+        once(name, lambda: write_scenes(scenes, work / name))
+        once(f"encode-{name}", lambda: encode_scenes(work / name))
+        return work / name
+
     torch.set_flush_denormal(True)
     work.mkdir(exist_ok=True)
     once("prepare", lambda: prepare(data, work))
@@ -39,23 +56,21 @@ def main(data: Path, work: Path) -> None:
     encoder = train_encoder(corpus, Encoder(), ENCODER_STEPS, work / "encoder.pt")
     export_encoder(encoder)
 
-    casts = work / "casts"
-    once("casts", lambda: write_scenes(lively_scenes(corpus), casts))
-    once("encode-casts", lambda: run_script("encode.ts", casts, "src/neural/encoder.ts", "frames.f32"))
+    casts = simulate("casts", lively_scenes(corpus))
     torch.manual_seed(0)
     networks = [train_back_end(casts)]
+    train_supervector(simulate("clean", clean_scenes(corpus)), casts)
 
-    talks = work / "conversations"
-    once("conversations", lambda: write_scenes(conversations(corpus, sessions, CONVERSATIONS), talks))
-    once("encode", lambda: run_script("encode.ts", talks, "src/neural/encoder.ts", "frames.f32"))
+    talks = simulate("conversations", conversations(corpus, sessions, CONVERSATIONS))
     torch.manual_seed(0)
     networks += train_decoder(talks, DECODER_ROUNDS)
 
-    people, solos = enrolled(corpus, sessions), work / "takes"
-    once("takes", lambda: write_scenes(takes(corpus, people), solos))
-    once("encode-takes", lambda: encode_takes(solos))
+    people = enrolled(corpus, sessions)
+    solos = simulate("takes", takes(corpus, people, TAKE_FRAMES), encode_takes)
     torch.manual_seed(0)
-    networks += [train_migration(solos, people), train_naming(solos, people)]
+    networks.append(train_migration(solos, people))
+    people = tried(sessions)
+    networks.append(train_naming(simulate("days", takes(corpus, people, TRIED_FRAMES, TRIED_PLAIN), encode_takes), people))
     write_parity_fixture(encoder, networks)
 
 

@@ -14,7 +14,7 @@ from encoder import EMBEDDING, ONSET, OVERLAP, SPEECH, VOICE, VOICEPRINT, WEIGHT
 from front_end import FRAMES_PER_STEP
 from loop import Losses, train
 from scenes import Scene, Script, make_scene
-from voices import TRACT_RATIOS, Cast, make_voice
+from voices import TRACT_RATIOS, make_voice, training_cast
 
 CASTS = 5  # each plays two scenes, in different rooms and through different channels
 VOICES = 5
@@ -105,7 +105,7 @@ def scene_losses(learner: Learner, scenes: list[Scene]) -> Losses:
 
 
 def train_encoder(corpus: Corpus, encoder: Encoder, steps: int, path: Path) -> Encoder:
-    mixer, cast = Mixer(corpus), Cast([speaker for speaker in corpus.speakers if not speaker.held_out])
+    mixer, cast = Mixer(corpus), training_cast(corpus)
     learner = Learner(encoder, len(corpus.speakers) * len(TRACT_RATIOS))
     matrices = [
         parameter for name, parameter in encoder.named_parameters() if name.endswith(("conv.weight", "linear.weight"))

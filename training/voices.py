@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from acoustics import Channel, Mixer, pass_band, random_channel
-from corpus import Span, Speaker
+from corpus import Corpus, Span, Speaker
 
 # Each speaker also lends their speech to a longer and a shorter vocal tract, which count as other people.
 TRACT_RATIOS = (1.0, 0.9, 1.11)
@@ -56,6 +56,10 @@ class Cast:
             if len(chosen) == count:
                 break
         return list(chosen.values())
+
+
+def training_cast(corpus: Corpus) -> Cast:
+    return Cast([speaker for speaker in corpus.speakers if not speaker.held_out])
 
 
 def phrases(rng: np.random.Generator, speaker: Speaker) -> Iterator[Span]:

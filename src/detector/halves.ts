@@ -2,6 +2,7 @@ import { checkNumber, checkOptions, describeValue } from '../checks.js';
 import type { Detection, ScorePoint, VoiceProfile } from '../events.js';
 import { Encoder, FRAME_SAMPLES } from '../neural/encoder.js';
 import {
+  CEPSTRA,
   dot,
   EMBEDDING,
   EMBEDDING_SIZE,
@@ -23,7 +24,7 @@ import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from './detector.js';
 import { Feed } from './feed.js';
 import { Timeline } from './timeline.js';
 
-/** What the learned method hears in 80 ms of audio. It is plain data, and holds no audio. */
+/** What the learned method hears in 80 ms of audio. It is plain data. */
 export interface EmbeddedFrame {
   /** When the frame starts, in seconds. */
   time: number;
@@ -46,6 +47,11 @@ export interface EmbeddedFrame {
   overlap: number;
   /** The probability that a voice has just come in, during or just after another. */
   onset: number;
+  /**
+   * Two coarse spectra of 20 values each, by which the file mode knows a voice on another microphone. Words could be
+   * recovered from them, so guard them like the audio. `diarize` also takes frames from which they were removed.
+   */
+  cepstra?: Float32Array;
 }
 
 /** The options of {@link embed} and {@link Embedder}. */
@@ -66,14 +72,20 @@ function toEmbeddedFrame(frame: Float32Array, index: number, heardAt: number): E
     speech: frame[SPEECH],
     overlap: frame[OVERLAP],
     onset: frame[ONSET],
+    cepstra: frame.slice(CEPSTRA),
   };
 }
+
+const NO_CEPSTRA = /* @__PURE__ */ new Float32Array(FRAME_SIZE - CEPSTRA);
 
 const isProbability = (value: number): boolean => typeof value === 'number' && value >= 0 && value <= 1;
 
 /** Returns whether `from` is a whole frame. */
 function readEmbeddedFrame(from: EmbeddedFrame, frame: Float32Array): boolean {
   if (from?.embedding?.length !== EMBEDDING_SIZE || from.voiceprint?.length !== EMBEDDING_SIZE) return false;
+  const cepstra = from.cepstra ?? NO_CEPSTRA;
+  if (cepstra.length !== NO_CEPSTRA.length) return false;
+  frame.set(cepstra, CEPSTRA);
   frame.set(from.embedding, EMBEDDING);
   frame.set(from.voiceprint, VOICEPRINT);
   frame[WEIGHT] = from.weight;
@@ -81,7 +93,8 @@ function readEmbeddedFrame(from: EmbeddedFrame, frame: Float32Array): boolean {
   frame[SPEECH] = from.speech;
   frame[OVERLAP] = from.overlap;
   frame[ONSET] = from.onset;
-  const total = from.time + from.heardAt + frame[LEVEL] + dot(frame, frame) + dot(frame, frame, VOICEPRINT);
+  let total = from.time + from.heardAt + frame[LEVEL] + dot(frame, frame) + dot(frame, frame, VOICEPRINT);
+  for (let i = CEPSTRA; i < FRAME_SIZE; i++) total += frame[i];
   const { weight, speech, overlap, onset } = from;
   return (
     Number.isFinite(total) &&

@@ -44,6 +44,21 @@ export class Path {
     });
   }
 
+  /** This path with some clusters joined into wholes. A frame is as similar to a whole as to its nearer part. */
+  joined(wholes: ReadonlyMap<Cluster, Cluster>): Path {
+    if (wholes.size === 0) return this;
+    const owners = this.clusters.map((cluster) => wholes.get(cluster) ?? cluster);
+    const clusters = [...new Set(owners)];
+    const places = owners.map((owner) => clusters.indexOf(owner));
+    const similarities = new Float32Array(this.holders.length * clusters.length).fill(-Infinity);
+    this.similarities.forEach((value, at) => {
+      const to = Math.floor(at / places.length) * clusters.length + places[at % places.length];
+      similarities[to] = Math.max(similarities[to], value);
+    });
+    const holders = this.holders.map((holder) => places[holder]);
+    return new Path(this.start, clusters, holders, similarities, this.typicalNorm);
+  }
+
   isAssured(index: number): boolean {
     return this.assured.some(({ start, end }) => index >= start && index < end);
   }

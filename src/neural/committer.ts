@@ -90,6 +90,7 @@ export class Committer {
     const isOverlap = rival !== NOBODY && activity.overlap > SETTINGS.overlapLogOdds;
     const second = isOverlap ? this.callSecond(other) : undefined;
     this.segments.push(index, change, this.speaker && { speaker: this.speaker, confidence, second });
+    this.labels.survey?.hear(this.history.label, index);
     return this.history.label;
   }
 

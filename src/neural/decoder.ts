@@ -1,15 +1,18 @@
 import type { Reporter } from '../method.js';
-import { align, type Path } from './alignment.js';
+import { align } from './alignment.js';
 import type { ClusteringRules } from './clustering.js';
 import { Committer } from './committer.js';
 import { type Decisions, learnedDecisions } from './decisions.js';
 import type { FrameLog } from './frame-log.js';
+import { LabelSurvey } from './label-survey.js';
 import { Labels } from './labels.js';
-import type { KnownVoice } from './naming.js';
-import { createCluster, isVoiced, type Piece } from './piece.js';
+import type { KnownVoice, Voice } from './naming.js';
+import { type Cluster, createCluster, isVoiced, type Piece } from './piece.js';
+import { rejoin } from './rejoining.js';
 import { splitIntoPieces } from './segmentation.js';
 import { SETTINGS, type Thresholds } from './settings.js';
 import { likelySpeakers, MAX_SPEAKERS, SpeakerMemory } from './speaker-memory.js';
+import { type AlignedBlock, Survey } from './survey.js';
 import { SpeakerTracker } from './tracker.js';
 
 export interface DecoderOptions {
@@ -67,7 +70,9 @@ export class Decoder {
     memory.store(resumed.map(({ pieces }, label) => createCluster(pieces.map((piece) => ({ ...piece, label })))));
     this.tracker = new SpeakerTracker(frames, memory);
     const names = resumed.map(({ name }) => name);
-    this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers);
+    const survey =
+      this.isLive && options.voices.length > 0 && frames.cepstra ? new LabelSurvey(frames.cepstra) : undefined;
+    this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers, survey);
     this.labels.update(memory.speakers);
     this.clustering = { ...thresholds, decisions, fewest: 1, most: maxSpeakers };
     const minSpeakers = this.isLive ? 1 : options.minSpeakers;
@@ -119,23 +124,32 @@ export class Decoder {
     committer.markPieces(tracker.pieces);
   }
 
-  /** The speakers are final now, so the whole recording is aligned to them, a block at a time. */
+  /** The speakers are final now, so the whole recording is aligned to them. */
   private commitRecording(): void {
-    const { committer, heard } = this;
-    this.revise({ ...this.clustering, fewest: this.options.minSpeakers });
-    while (committer.length < heard) {
-      const until = Math.min(heard, committer.length + BLOCK);
-      committer.commit(until, this.alignBlock(Math.max(0, committer.length - MARGIN), Math.min(heard, until + MARGIN)));
-      committer.dropBefore(until);
+    const { committer, frames, labels, options } = this;
+    this.revise({ ...this.clustering, fewest: options.minSpeakers });
+    const parts = this.tracker.speakers;
+    const survey = frames.cepstra && new Survey(frames.cepstra, this.alignBlocks(parts));
+    const wholes = survey ? rejoin(parts, survey, options.minSpeakers) : new Map<Cluster, Cluster>();
+    const speakers = [...new Set(parts.map((part) => wholes.get(part) ?? part))];
+    labels.update(speakers, survey && ((speaker): Voice => survey.voiceOf(speaker)));
+    for (const block of this.alignBlocks(parts)) {
+      const path = block.path.joined(wholes);
+      if (speakers.length > 1 && speakers.length <= options.minSpeakers) path.hearEverybody();
+      committer.commit(block.end, path);
+      committer.dropBefore(block.end);
     }
+    committer.commit(this.heard);
   }
 
-  private alignBlock(start: number, end: number): Path | undefined {
-    const { speakers } = this.tracker;
-    if (this.voicedUntil === 0) return undefined;
-    const candidates = likelySpeakers(speakers, () => splitIntoPieces(this.frames, start, end));
-    const path = align(this.frames, start, end, candidates);
-    if (speakers.length > 1 && speakers.length <= this.options.minSpeakers) path.hearEverybody();
-    return path;
+  /** Aligns the recording a block at a time, unless nobody speaks in it. */
+  private *alignBlocks(speakers: readonly Cluster[]): Generator<AlignedBlock> {
+    const { frames, heard } = this;
+    for (let start = 0; start < heard && this.voicedUntil > 0; start += BLOCK) {
+      const end = Math.min(heard, start + BLOCK);
+      const [from, to] = [Math.max(0, start - MARGIN), Math.min(heard, end + MARGIN)];
+      const candidates = likelySpeakers(speakers, () => splitIntoPieces(frames, from, to));
+      yield { start, end, path: align(frames, from, to, candidates) };
+    }
   }
 }

@@ -3,8 +3,9 @@ import type { PowerSpectrum } from '../features/spectrum.js';
 import { sigmoid } from '../models/sigmoid.js';
 import type { Kernels } from '../wasm/kernels.generated.js';
 import { PinnedBlock } from '../wasm/memory.js';
+import { CepstrumTransform } from './cepstra.js';
 import { ENCODER_LAYERS, ENCODER_WEIGHTS } from './encoder.generated.js';
-import { FRAME_SIZE, LEVEL, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
+import { CEPSTRA, CEPSTRUM_SIZE, FRAME_SIZE, LEVEL, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import { BANDS, createFramer, createFrontEnd, FFT_SIZE, HOP_LENGTH } from './front-end.js';
 import { Network, STEPS_PER_RUN } from './network.js';
 
@@ -30,6 +31,7 @@ interface Shared {
   readonly spectrum: PowerSpectrum;
   readonly melPowers: MelPowers;
   readonly network: Network;
+  readonly cepstrum: CepstrumTransform;
   readonly power: Float64Array;
   /** One spectrum's bands, then their sum. */
   readonly scratch: PinnedBlock<{ kernels: Kernels; address: number; bands: Float64Array }>;
@@ -49,6 +51,7 @@ function createShared(): Shared {
     spectrum,
     melPowers: createMelPowers(bank, FFT_SIZE),
     network,
+    cepstrum: new CepstrumTransform(LOG_DIVISOR),
     power: new Float64Array(FFT_SIZE / 2 + 1),
     scratch,
   };
@@ -64,6 +67,8 @@ export class Encoder {
   private readonly frame = new Float32Array(FRAME_SIZE);
   /** The total power of each of the latest spectra, in a ring. */
   private readonly powers = new Float64Array(PEAK_SPECTRA);
+  /** The cepstra of the frames that the network has not described yet, and of the one that it just has, in a ring. */
+  private readonly cepstra = Array.from({ length: ENCODER_DELAY + 1 }, () => new Float32Array(FRAME_SIZE - CEPSTRA));
   private heard = 0;
 
   constructor(private readonly onFrame: (frame: Float32Array) => void) {}
@@ -77,6 +82,10 @@ export class Encoder {
   pushMels(mels: readonly ArrayLike<number>[]): void {
     for (let index = 0; index < SPECTRA_PER_FRAME; index++) this.enterSpectrum(mels[index], index);
     this.network.compressInputs(LOG_OFFSET, LOG_DIVISOR);
+    const cepstra = this.cepstra[this.heard % this.cepstra.length];
+    for (let step = 0; step < STEPS_PER_RUN; step++) {
+      this.shared.cepstrum.write(this.network.inputs[step], cepstra, step * CEPSTRUM_SIZE);
+    }
     this.network.run(this.state);
     if (++this.heard > ENCODER_DELAY) this.onFrame(this.readFrame());
   }
@@ -128,6 +137,7 @@ export class Encoder {
     let power = 0;
     for (let i = at; i < at + SPECTRA_PER_FRAME; i++) power += this.powers[i];
     frame[LEVEL] = frame[WEIGHT] * Math.log(power);
+    frame.set(this.cepstra[this.heard % this.cepstra.length], CEPSTRA);
     return frame;
   }
 }

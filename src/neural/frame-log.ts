@@ -1,10 +1,11 @@
+import type { CepstrumLog } from './cepstrum-log.js';
 import { tableOf } from './embedding-table.js';
-import { EMBEDDING_SIZE, FRAME_SIZE, WEIGHT } from './frame.js';
+import { CEPSTRA, EMBEDDING_SIZE, WEIGHT } from './frame.js';
 
 const PAGE_BITS = 4;
 const PAGE_FRAMES = 1 << PAGE_BITS;
 /** A frame's values from `WEIGHT` on, then the unit of its 8-bit embeddings, then the length of its embedding. */
-const UNIT = FRAME_SIZE - WEIGHT;
+const UNIT = CEPSTRA - WEIGHT;
 const NORM = UNIT + 1;
 const FLOATS = NORM + 1;
 /** A row is the embeddings' bytes, then the floats. */
@@ -25,7 +26,11 @@ export class FrameLog {
   private droppedPages = 0;
   private spare?: Page;
 
+  /** @param cepstra Keeps the frames' cepstra, where they are needed. */
+  constructor(readonly cepstra?: CepstrumLog) {}
+
   push(frame: Float32Array): void {
+    this.cepstra?.push(frame);
     const row = this.length++ % PAGE_FRAMES;
     if (row === 0) this.pages.push(this.takePage());
     const { bytes, floats } = this.pages[this.pages.length - 1];
@@ -44,6 +49,7 @@ export class FrameLog {
   /** Lets go of the frames before `index`. */
   dropBefore(index: number): void {
     for (; this.droppedPages < index >> PAGE_BITS; this.droppedPages++) this.spare = this.pages.shift();
+    this.cepstra?.dropBefore(index);
   }
 
   /** One of a frame's values from `WEIGHT` on. */

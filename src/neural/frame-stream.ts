@@ -1,4 +1,5 @@
 import type { Reporter } from '../method.js';
+import { CepstrumLog } from './cepstrum-log.js';
 import { Decoder, type DecoderOptions } from './decoder.js';
 import { WEIGHT } from './frame.js';
 import { FrameLog } from './frame-log.js';
@@ -10,7 +11,7 @@ import { profileOfSpeaker, toKnownVoice, toPieces } from './voice-profile.js';
 
 /** The method's second half on one stream: frames go in, and reports come out. */
 export class FrameStream {
-  private readonly frames = new FrameLog();
+  private readonly frames: FrameLog;
   /** The decoder's options for a lag. */
   private readonly optionsAt: (lag: number) => DecoderOptions;
   private readonly decoder: Decoder;
@@ -26,6 +27,8 @@ export class FrameStream {
       voices: options.voices.filter((profile) => !resumes(profile)).map(toKnownVoice),
       resumed: options.voices.filter(resumes).map((profile) => ({ name: profile.name, pieces: toPieces(profile) })),
     });
+    const needsCepstra = options.history || options.lag === Infinity || options.voices.length > 0;
+    this.frames = new FrameLog(needsCepstra ? new CepstrumLog() : undefined);
     if (options.history) this.history = [];
     this.decoder = new Decoder(
       this.frames,
@@ -48,7 +51,9 @@ export class FrameStream {
   voices(): VoiceProfile[] {
     const all = this.decoder.labels.called();
     const kept = [...all].sort((a, b) => b.speaker.sum[WEIGHT] - a.speaker.sum[WEIGHT]).slice(0, MAX_PROFILES);
-    return all.filter((voice) => kept.includes(voice)).map(({ name, speaker }) => profileOfSpeaker(name, speaker));
+    return all
+      .filter((voice) => kept.includes(voice))
+      .map(({ name, speaker, voice }) => profileOfSpeaker(name, voice, speaker.pieces));
   }
 
   /** Reports the file mode's result for the frames so far. */

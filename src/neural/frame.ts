@@ -18,7 +18,10 @@ export const SPEECH = 130;
 export const OVERLAP = 131;
 /** The probability that a voice has just come in, during or just after another. */
 export const ONSET = 132;
-export const FRAME_SIZE = 133;
+/** Two cepstra, one for each 40 ms. They come last, and are no part of a sum. */
+export const CEPSTRA = 133;
+export const CEPSTRUM_SIZE = 20;
+export const FRAME_SIZE = CEPSTRA + 2 * CEPSTRUM_SIZE;
 
 export type EmbeddingKind = typeof EMBEDDING | typeof VOICEPRINT;
 

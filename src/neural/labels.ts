@@ -1,5 +1,6 @@
 import { speakerLabel } from '../method.js';
-import { type KnownVoice, nameOf } from './naming.js';
+import type { LabelSurvey } from './label-survey.js';
+import { type KnownVoice, type NameMatch, nameOf, type Voice } from './naming.js';
 import type { Cluster } from './piece.js';
 
 /** What a speaker is called in the reports. A name comes with the probability that it is right. */
@@ -45,6 +46,10 @@ export function unusedNames(taken: readonly string[]): () => string {
 /** Keeps a stream's labels, which are numbers, and says what each is called: a known name, or `S1`, `S2` and so on. */
 export class Labels {
   private speakers: readonly Cluster[] = [];
+  private voiceOf = (speaker: Cluster): Voice => ({
+    sum: speaker.sum,
+    supervector: this.survey?.supervectorOf(this.get(speaker)),
+  });
   private labels = new Map<Cluster, number>();
   /** For each label, what it is called when no known voice fits, and the known name that it was called last. */
   private readonly plainNames = new Map<number, string>();
@@ -58,6 +63,7 @@ export class Labels {
    * @param resumed The names of the labels from 0 on, which an earlier stream gave.
    * @param capacity Labels that nobody holds are used again while there are fewer speakers than this.
    * @param mostLabels Past this many, they are used again in any case.
+   * @param survey Follows the voice behind each label.
    */
   constructor(
     private readonly voices: readonly KnownVoice[],
@@ -65,6 +71,7 @@ export class Labels {
     resumed: readonly string[],
     private readonly capacity: number,
     private readonly mostLabels: number,
+    readonly survey?: LabelSurvey,
   ) {
     resumed.forEach((name, label) => this.plainNames.set(label, name));
     this.nextName = unusedNames([...resumed, ...voices.map(({ name }) => name)]);
@@ -76,14 +83,19 @@ export class Labels {
     return this.labels.size;
   }
 
-  /** Adopts a new view of who the speakers are. */
-  update(speakers: readonly Cluster[]): void {
+  /**
+   * Adopts a new view of who the speakers are.
+   * @param voiceOf All that is known of a speaker's voice, where that is more than a live stream keeps.
+   */
+  update(speakers: readonly Cluster[], voiceOf = this.voiceOf): void {
     this.speakers = speakers;
+    this.voiceOf = voiceOf;
     this.labels = matchLabels(speakers);
     if (speakers.length < this.capacity) return;
     // From now on a label without a holder may be that of somebody forgotten, which a newcomer must not get.
     this.firstFree = this.unused;
     const held = new Set(this.labels.values());
+    this.survey?.keepOnly(held);
     for (const names of [this.plainNames, this.lastNames]) {
       for (const label of names.keys()) if (!held.has(label)) names.delete(label);
     }
@@ -102,19 +114,14 @@ export class Labels {
     for (label = isFull ? 0 : this.firstFree; held.has(label);) label++;
     this.unused = Math.max(this.unused, label + 1);
     this.labels.set(speaker, label);
+    this.survey?.forget(label);
     return label;
   }
 
   /** What to call a speaker now. It is not `except`, which somebody else is being called, unless profiles share that. */
   call(speaker: Cluster, except?: string): Speaker {
     const label = this.give(speaker);
-    const others = this.voices.length > 0 ? this.speakers.filter((other) => other !== speaker) : [];
-    const named = nameOf(
-      speaker.sum,
-      others.map(({ sum }) => sum),
-      this.voices,
-      this.nameThreshold,
-    );
+    const named = this.voices.length > 0 ? this.knownName(speaker) : undefined;
     const isTaken = named?.name === except && this.voices.filter(({ name }) => name === except).length === 1;
     const called = named && !isTaken ? named : { name: this.plainName(label) };
     if (called === named) this.lastNames.set(label, called.name);
@@ -123,10 +130,19 @@ export class Labels {
   }
 
   /** Every speaker who has a label, with what they were called last. */
-  called(): { name: string; speaker: Cluster }[] {
+  called(): { name: string; speaker: Cluster; voice: Voice }[] {
     return [...this.labels]
       .sort(([, a], [, b]) => a - b)
-      .map(([speaker, label]) => ({ name: this.lastNames.get(label) ?? this.plainName(label), speaker }));
+      .map(([speaker, label]) => ({
+        name: this.lastNames.get(label) ?? this.plainName(label),
+        speaker,
+        voice: this.voiceOf(speaker),
+      }));
+  }
+
+  private knownName(speaker: Cluster): NameMatch | undefined {
+    const others = this.speakers.filter((other) => other !== speaker).map(this.voiceOf);
+    return nameOf(this.voiceOf(speaker), others, this.voices, this.nameThreshold);
   }
 
   private plainName(label: number): string {

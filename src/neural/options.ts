@@ -25,9 +25,9 @@ export interface NeuralOptions {
   maxSpeakers?: number;
   /** People to call by name. Anybody else gets `S1`, `S2` and so on. */
   voices?: readonly VoiceProfile[];
-  /** The least `match`, from 0 to 1, at which a voice gets a name. Default 0.8. */
+  /** The least `match`, from 0 to 1, at which a voice gets a name. Default 0.7. */
   nameThreshold?: number;
-  /** Whether to keep what a live stream has heard, about 7 MB an hour, for `refine()`. Default `false`. */
+  /** Whether to keep what a live stream has heard, about 9 MB an hour, for `refine()`. Default `false`. */
   history?: boolean;
 }
 
@@ -61,7 +61,7 @@ function checkCounts(options: NeuralOptions): { minSpeakers: number; maxSpeakers
 
 export function checkNeuralOptions(owner: string, options: NeuralOptions, defaultLatency: number): CheckedOptions {
   checkOptions(owner, options, OPTION_NAMES);
-  const { latency = defaultLatency, sensitivity = 0.5, voices = [], nameThreshold = 0.8, history = false } = options;
+  const { latency = defaultLatency, sensitivity = 0.5, voices = [], nameThreshold = 0.7, history = false } = options;
   if (latency !== Infinity) checkNumber('latency (unless it is Infinity)', latency, 0.5, 10);
   const lag = Math.floor((latency - MAX_RESAMPLING_DELAY) / FRAME_SECONDS) - ENCODER_DELAY;
   return {

@@ -1,18 +1,18 @@
-import { accumulate, FRAME_SIZE, LEVEL, logOdds, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
+import { accumulate, CEPSTRA, LEVEL, logOdds, norm, ONSET, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import type { FrameLog } from './frame-log.js';
 import { SETTINGS } from './settings.js';
 
 // A piece's sum is the sum of its frames, followed by five more totals. Sums of pieces have the same layout.
 /** The number of frames. */
-export const FRAME_COUNT = FRAME_SIZE;
+export const FRAME_COUNT = CEPSTRA;
 /** The total length of the frames' embeddings, which exceeds the length of their sum by how much they disagree. */
-export const FRAME_NORMS = FRAME_SIZE + 1;
+export const FRAME_NORMS = CEPSTRA + 1;
 /** The same two for the pieces that were summed. */
-export const PIECE_COUNT = FRAME_SIZE + 2;
-export const PIECE_NORMS = FRAME_SIZE + 3;
+export const PIECE_COUNT = CEPSTRA + 2;
+export const PIECE_NORMS = CEPSTRA + 3;
 /** The total log-odds of overlap. Its mean shows how clean the speech usually is. */
-export const OVERLAP_LOG_ODDS = FRAME_SIZE + 4;
-export const SUM_SIZE = FRAME_SIZE + 5;
+export const OVERLAP_LOG_ODDS = CEPSTRA + 4;
+export const SUM_SIZE = CEPSTRA + 5;
 
 /** Some speech that is taken to be one person's. In the speaker memory, several pieces are joined into one. */
 export interface Piece {

@@ -4,6 +4,8 @@ import { ENCODER_ID } from './encoder.generated.js';
 import { EMBEDDING_SIZE, OVERLAP, SPEECH, WEIGHT } from './frame.js';
 import { FIRST_ENCODER_ID, migrateEmbedding } from './migration.js';
 import { FRAME_COUNT, FRAME_NORMS, PIECE_COUNT, PIECE_NORMS, SUM_SIZE } from './piece.js';
+import { SUPERVECTOR_ID } from './supervector.generated.js';
+import { SUPERVECTOR_SIZE } from './supervector.js';
 
 export type { VoiceProfile } from '../events.js';
 
@@ -66,6 +68,9 @@ const inRange = (value: unknown): value is number => typeof value === 'number' &
 const isVector = (value: unknown, size: number): value is number[] =>
   Array.isArray(value) && value.length === size && Array.from(value).every(inRange) && value.some(Boolean);
 
+const isSupervector = (value: unknown): boolean =>
+  isVector(value, SUPERVECTOR_SIZE) && Math.abs(Math.hypot(...value) - 1) < 0.01;
+
 /** What the decoder divides by, or takes a logarithm of, must be above 0, and a probability must be one. */
 function isPiece(value: unknown): value is number[] {
   if (!isVector(value, PIECE_SIZE)) return false;
@@ -82,6 +87,7 @@ const arePieces = (value: unknown): value is number[][] =>
 function checkVoiceProfile(value: unknown): VoiceProfile {
   const fields = (value ?? {}) as Record<string, unknown>;
   const { format, version, model, mass, embedding, voiceprint, pieces, migrated } = fields;
+  const supervector = fields.supervector as VoiceProfile['supervector'];
   if (format !== FORMAT) throw new TypeError(`This is not a voice profile: its "format" must be "${FORMAT}"`);
   if (version !== 1 && version !== 2) {
     throw new RangeError(
@@ -99,11 +105,17 @@ function checkVoiceProfile(value: unknown): VoiceProfile {
   if (!isVector(voiceprint, EMBEDDING_SIZE) || (migrated !== undefined && migrated !== true))
     return refuse('is damaged');
   if (pieces !== undefined && !arePieces(pieces)) return refuse('is damaged');
+  if (supervector !== undefined) {
+    if (!isSupervector(supervector?.values)) refuse('is damaged');
+    if (supervector.model !== SUPERVECTOR_ID)
+      refuse(`was made for other weights (${describeValue(supervector.model)})`);
+  }
   return toProfile({
     name,
     mass,
     embedding: [...embedding],
     voiceprint: [...voiceprint],
+    ...(supervector && { supervector: { model: SUPERVECTOR_ID, values: [...supervector.values] } }),
     ...(pieces && { pieces: pieces.map((piece) => [...piece]) }),
     ...(migrated && { migrated }),
   });

@@ -14,6 +14,11 @@ export const SETTINGS = {
   /** A live stream's window reaches this far behind the last committed frame. */
   window: 72,
 
+  // Rejoining, on files
+  /** The least cosine of two speakers' supervectors, and its least lead over their cosines with anybody else's. */
+  rejoiningSimilarity: 0.35,
+  rejoiningLead: 0.1,
+
   // Alignment, in which a typical frame earns its cosine
   /** What a change costs within speech, what each unit of the onset's log-odds takes off, and what it costs in a pause. */
   changeCost: 1.2,

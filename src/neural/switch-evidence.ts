@@ -1,6 +1,6 @@
 import type { Path } from './alignment.js';
 import type { Activity } from './decisions.js';
-import { FRAME_SIZE } from './frame.js';
+import { CEPSTRA } from './frame.js';
 import type { FrameLog } from './frame-log.js';
 import { type Cluster, isVoiced } from './piece.js';
 import type { SwitchHistory } from './switch-history.js';
@@ -48,7 +48,7 @@ export interface SwitchEvidence extends SwitchQuestion {
 let sums: Float32Array[] | undefined;
 
 function readSide({ frames, path, index, incumbent }: SwitchQuestion, step: 1 | -1): Side {
-  sums ??= Array.from({ length: 4 }, () => new Float32Array(FRAME_SIZE));
+  sums ??= Array.from({ length: 4 }, () => new Float32Array(CEPSTRA));
   const [near, far] = [sums[step + 1].fill(0), sums[step + 2].fill(0)];
   const side: Side = { near, far, count: 0, run: 0, edge: index, lead: 0, runLead: 0, nearLead: 0 };
   const challenger = path.holder(index);

@@ -1,6 +1,7 @@
 import { checkOptions } from '../checks.js';
 import { resample } from '../signal/resampler.js';
 import { checkSamples } from '../signal/samples.js';
+import { CepstrumLog } from './cepstrum-log.js';
 import { Encoder } from './encoder.js';
 import {
   accumulate,
@@ -14,10 +15,12 @@ import {
   WEIGHT,
 } from './frame.js';
 import { SAMPLE_RATE } from './front-end.js';
-import type { KnownVoice } from './naming.js';
-import { type Cluster, FRAME_COUNT, type Piece, SUM_SIZE } from './piece.js';
+import type { KnownVoice, Voice } from './naming.js';
+import { FRAME_COUNT, type Piece, SUM_SIZE } from './piece.js';
 import { checkName, MAX_STORED_PIECES, toProfile, type VoiceProfile } from './profile-format.js';
 import { condense } from './speaker-memory.js';
+import { SUPERVECTOR_ID } from './supervector.generated.js';
+import { gatherStatistics, supervectorOf } from './supervector.js';
 
 /** The options of {@link createVoiceProfile}. */
 export interface VoiceProfileOptions {
@@ -29,11 +32,18 @@ export interface VoiceProfileOptions {
 
 const MIN_SPEECH_SECONDS = 1;
 
-function profileOfSum(name: string, sum: Float32Array): VoiceProfile {
+function profileOfVoice(name: string, { sum, supervector }: Voice): VoiceProfile {
   const mass = sum[WEIGHT];
   const mean = (first: number): number[] =>
     Array.from(sum.subarray(first, first + EMBEDDING_SIZE), (value) => value / mass);
-  return toProfile({ name, mass, embedding: mean(EMBEDDING), voiceprint: mean(VOICEPRINT) });
+  const values = supervector && Array.from(supervector, (value) => Number(value.toFixed(4)) + 0);
+  return toProfile({
+    name,
+    mass,
+    embedding: mean(EMBEDDING),
+    voiceprint: mean(VOICEPRINT),
+    ...(values && { supervector: { model: SUPERVECTOR_ID, values } }),
+  });
 }
 
 /**
@@ -52,7 +62,11 @@ export function createVoiceProfile(samples: Float32Array, options: VoiceProfileO
   checkOptions('createVoiceProfile', options, ['name', 'sampleRate']);
   const name = checkName(options.name);
   const sum = new Float32Array(FRAME_SIZE);
-  const encoder = new Encoder((frame) => frame[SPEECH] > 0.5 && accumulate(sum, frame));
+  const cepstra = new CepstrumLog();
+  const encoder = new Encoder((frame) => {
+    if (frame[SPEECH] > 0.5) accumulate(sum, frame);
+    cepstra.push(frame);
+  });
   encoder.push(resample(checkSamples('samples', samples), { inputRate: options.sampleRate, outputRate: SAMPLE_RATE }));
   encoder.end();
   const seconds = sum[SPEECH] * FRAME_SECONDS;
@@ -61,23 +75,28 @@ export function createVoiceProfile(samples: Float32Array, options: VoiceProfileO
       `A voice profile needs ${MIN_SPEECH_SECONDS} s of speech or more, got ${seconds.toFixed(1)} s`,
     );
   }
-  return profileOfSum(name, sum);
+  return profileOfVoice(name, { sum, supervector: supervectorOf(gatherStatistics(cepstra, cepstra.indices())) });
 }
 
 /** The profile of a speaker whom the decoder follows, with what another decoder needs to carry on. */
-export function profileOfSpeaker(name: string, { sum, pieces }: Cluster): VoiceProfile {
+export function profileOfSpeaker(name: string, voice: Voice, pieces: readonly Piece[]): VoiceProfile {
   const stored = condense(pieces, MAX_STORED_PIECES).map((piece) => [...piece.sum, piece.joiningLoss]);
   // Seven digits are all that 32-bit floats hold.
   return {
-    ...profileOfSum(name, sum),
+    ...profileOfVoice(name, voice),
     pieces: stored.map((values) => values.map((value) => Number(value.toPrecision(7)))),
   };
 }
 
-export function toKnownVoice({ name, mass, embedding, voiceprint, migrated }: VoiceProfile): KnownVoice {
+export function toKnownVoice({ name, mass, embedding, voiceprint, supervector, migrated }: VoiceProfile): KnownVoice {
   const sum = new Float32Array(SUM_SIZE);
   sum.set([...embedding, ...voiceprint, 1].map((value) => value * mass));
-  return { name, sum, isMigrated: migrated === true };
+  return {
+    name,
+    sum,
+    supervector: supervector && Float32Array.from(supervector.values),
+    isMigrated: migrated === true,
+  };
 }
 
 /** The pieces that a profile from `profileOfSpeaker` holds. */

@@ -133,19 +133,19 @@ describe.skipIf(!hasShared)('on long conversations', () => {
   }
 
   test.each([
-    [Infinity, 0.06],
-    [2, 0.09],
-  ])('labels do not multiply, at a latency of %d s', (latency, der) => {
+    [Infinity, 0.02, 1],
+    [2, 0.09, 1.34],
+  ])('labels do not multiply, at a latency of %d s', (latency, der, labels) => {
     const detections = wideband.map((frames) => diarize(frames, { latency }));
     expect(measure(recordings, detections).mean.der).toBeLessThanOrEqual(der);
     detections.forEach(({ segments }, i) =>
-      expect(labelCount(segments)).toBeLessThanOrEqual(1.34 * labelCount(recordings[i].reference)),
+      expect(labelCount(segments)).toBeLessThanOrEqual(labels * labelCount(recordings[i].reference)),
     );
   });
 
   test('profiles from another day name their people, also at 8 kHz, and seldom anybody else', () => {
     for (const [embedded, right] of [
-      [wideband, 0.6],
+      [wideband, 0.8],
       [narrowband, 0.4],
     ]) {
       const shares = naming(profiles, embedded);

@@ -10,6 +10,7 @@ import { MERGE_LAYERS, MERGE_WEIGHTS } from '../../src/neural/merge.generated.js
 import { MIGRATION_LAYERS, MIGRATION_WEIGHTS } from '../../src/neural/migration.generated.js';
 import { NAMING_LAYERS, NAMING_WEIGHTS } from '../../src/neural/naming.generated.js';
 import { Network } from '../../src/neural/network.js';
+import * as supervector from '../../src/neural/supervector.generated.js';
 import { SWITCH_LAYERS, SWITCH_WEIGHTS } from '../../src/neural/switch.generated.js';
 import { readAudio } from '../../src/node/index.js';
 import { samplePath } from '../detector/helpers.js';
@@ -84,5 +85,6 @@ test.each(NETWORKS)('the %s network agrees with PyTorch', (name, layers, weights
 });
 
 test('the weights take at most 900 kB gzipped', () => {
-  expect(gzipSync(ENCODER_WEIGHTS + NETWORKS.map(([, , weights]) => weights).join('')).length).toBeLessThan(900_000);
+  const all = JSON.stringify([ENCODER_WEIGHTS, NETWORKS, { ...supervector }]);
+  expect(gzipSync(all).length).toBeLessThan(900_000);
 });

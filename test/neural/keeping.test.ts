@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { collectDetection } from '../../src/detector/detector.js';
 import {
   bic,
+  createVoiceProfile,
   detectSpeakerChanges,
   loadVoiceProfile,
   neural,
@@ -12,6 +13,7 @@ import {
 } from '../../src/index.js';
 import { reportUnderOldLabels } from '../../src/neural/history.js';
 import { diarize, embed, Embedder } from '../../src/neural/index.js';
+import { similarity } from '../../src/neural/supervector.js';
 import { readAudio } from '../../src/node/index.js';
 import { resample } from '../../src/signal/resampler.js';
 import { chunksOf, samplePath } from '../detector/helpers.js';
@@ -110,6 +112,15 @@ describe.each([2, Infinity])('resuming, at a latency of %d s', (latency) => {
     detector.end();
     expect(turnsOf(detection)).toEqual(['S1', 'Guest', 'S1', 'Host']);
   });
+});
+
+test('a profile from the file mode has the supervector of its own voice', () => {
+  const { detector } = hear(samples, { latency: Infinity });
+  detector.end();
+  const enrolled = createVoiceProfile(samples.subarray(0, 5.4 * sampleRate), { name: 'slt', sampleRate });
+  const vectorOf = ({ supervector }) => Float32Array.from(supervector.values);
+  const [own, ...others] = detector.voices().map((voice) => similarity(vectorOf(voice), vectorOf(enrolled)));
+  expect(others.map((other) => own - other > 0.3)).toEqual([true, true]);
 });
 
 describe('refine()', () => {

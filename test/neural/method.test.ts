@@ -48,6 +48,12 @@ describe.each([2, 10, Infinity])('at a latency of %d s', (latency) => {
     expect(turnsOf(detect({ latency, voices }))).toEqual(trueTurns.map((voice) => names[voice]));
   });
 
+  test("a profile's supervector counts toward the match", () => {
+    const [own, other] = trueVoices.map((voice) => createVoiceProfile(lastTurnOf(voice), { name: 'Ada', sampleRate }));
+    const lastMatch = (profile) => detect({ latency, voices: [profile], nameThreshold: 0 }).segments.at(-1).match;
+    expect(lastMatch(own)).toBeGreaterThan(lastMatch({ ...own, supervector: other.supervector }));
+  });
+
   test('profiles may share a name, or be given twice', () => {
     const [first, second] = trueVoices.map((voice) =>
       createVoiceProfile(lastTurnOf(voice), { name: 'Ada', sampleRate }),
@@ -60,7 +66,7 @@ describe.each([2, 10, Infinity])('at a latency of %d s', (latency) => {
     const voices = [createVoiceProfile(lastTurnOf(trueVoices[0]), { name: 'First', sampleRate })];
     const { segments } = detect({ latency, voices });
     for (const { speaker, match } of segments)
-      expect(speaker === 'First' ? match >= 0.8 && match < 1 : match === undefined).toBe(true);
+      expect(speaker === 'First' ? match >= 0.7 && match < 1 : match === undefined).toBe(true);
     expect(turnsOf(detect({ latency, voices, nameThreshold: 1 }))).not.toContain('First');
   });
 
@@ -127,8 +133,8 @@ describe('a voice profile', () => {
     }
   });
 
-  test('stored in version 2 comes back whole, and still names its voice', () => {
-    const text = readFileSync(new URL('fixtures/voice-profile-v2.json', import.meta.url), 'utf8');
+  test.each(['v2', 'v2-supervector'])('stored as %s comes back whole, and still names its voice', (kind) => {
+    const text = readFileSync(new URL(`fixtures/voice-profile-${kind}.json`, import.meta.url), 'utf8');
     expect(loadVoiceProfile(text)).toEqual(JSON.parse(text));
     expect(turnsOf(detect({ voices: [loadVoiceProfile(text)] }))[0]).toBe('First');
   });
@@ -137,6 +143,14 @@ describe('a voice profile', () => {
     const other = { ...profile, model: '0123456789abcdef' };
     expect(() => loadVoiceProfile(JSON.stringify(other))).toThrow(/other weights/);
     expect(() => neural({ voices: [other] })).toThrow(/other weights/);
+  });
+
+  test('with a supervector that is damaged, or was made for other weights, is refused', () => {
+    const { model, values } = profile.supervector;
+    const load = (supervector) => () => loadVoiceProfile(JSON.stringify({ ...profile, supervector }));
+    expect(load({ model: '0123456789abcdef', values })).toThrow(/other weights/);
+    expect(load({ model, values: values.slice(1) })).toThrow(/damaged/);
+    expect(load({ model, values: values.map((value) => 2 * value) })).toThrow(/damaged/);
   });
 
   test('needs speech', () => {
