@@ -22,11 +22,13 @@ export interface Stretch {
   position: number;
   lead: number;
   isLast: boolean;
+  /** Room for its frames, which threads share too. */
+  room: Float32Array;
 }
 
 /** The frames that a stretch completes. */
 export interface EncodedStretch {
-  /** One after another. */
+  /** One after another, and then what an earlier stretch left. */
   frames: Float32Array;
   /** For each, the seconds of the recording that it needed. */
   heardAt: number[];
@@ -37,7 +39,7 @@ export function createStretchEncoder(): (stretch: Stretch) => EncodedStretch {
   let feed: Feed;
   let next: number | undefined;
   let encoded: EncodedStretch | undefined;
-  return ({ samples, sampleRate, position, lead, isLast }) => {
+  return ({ samples, sampleRate, position, lead, isLast, room }) => {
     const checked = checkSamples('audio', samples);
     // A stretch that follows this thread's last one needs no lead.
     if (position !== next) {
@@ -48,8 +50,7 @@ export function createStretchEncoder(): (stretch: Stretch) => EncodedStretch {
       });
       feed.push(checked.subarray(0, lead));
     }
-    const mostFrames = Math.ceil(samples.length / sampleRate / FRAME_SECONDS);
-    encoded = { frames: new Float32Array(FRAME_SIZE * mostFrames), heardAt: [] };
+    encoded = { frames: room, heardAt: [] };
     feed.push(checked.subarray(lead));
     if (isLast) feed.end();
     next = position + samples.length - lead;
@@ -57,23 +58,32 @@ export function createStretchEncoder(): (stretch: Stretch) => EncodedStretch {
   };
 }
 
-/** @param spare Memory that is free again. */
+/** Memory that is free again. It would otherwise be old by then, and pile up until a full collection. */
+interface Spare {
+  readonly samples: ArrayBufferLike[];
+  readonly frames: ArrayBufferLike[];
+}
+
+function reuse(spare: ArrayBufferLike[], length: number): Float32Array {
+  return new Float32Array(spare.pop() ?? new SharedArrayBuffer(length * Float32Array.BYTES_PER_ELEMENT));
+}
+
 async function* toStretches(
   chunks: AsyncIterable<Float32Array>,
   sampleRate: number,
-  spare: ArrayBufferLike[],
+  spare: Spare,
 ): AsyncGenerator<Stretch> {
   const leadLength = LEAD_SECONDS * sampleRate;
   const length = leadLength * (1 + Math.max(MIN_LEADS, Math.floor(STRETCH_SAMPLES / leadLength)));
-  const allocate = (): Float32Array =>
-    new Float32Array(spare.pop() ?? new SharedArrayBuffer(length * Float32Array.BYTES_PER_ELEMENT));
+  const allocate = (): Float32Array => reuse(spare.samples, length);
+  const makeRoom = (): Float32Array => reuse(spare.frames, FRAME_SIZE * Math.ceil(length / sampleRate / FRAME_SECONDS));
   let [samples, filled, position, lead] = [allocate(), 0, 0, 0];
   for await (let chunk of chunks) {
     while (filled + chunk.length >= length) {
       samples.set(chunk.subarray(0, length - filled), filled);
       chunk = chunk.subarray(length - filled);
       const tail = samples.slice(-leadLength);
-      yield { samples, sampleRate, position, lead, isLast: false };
+      yield { samples, sampleRate, position, lead, isLast: false, room: makeRoom() };
       position += length - lead;
       (samples = allocate()).set(tail);
       filled = lead = leadLength;
@@ -81,20 +91,25 @@ async function* toStretches(
     samples.set(chunk, filled);
     filled += chunk.length;
   }
-  yield { samples: samples.subarray(0, filled), sampleRate, position, lead, isLast: true };
+  yield { samples: samples.subarray(0, filled), sampleRate, position, lead, isLast: true, room: makeRoom() };
 }
 
 /**
- * Yields the frames of a recording in order, also those before an error.
+ * Yields the frames of a recording in order, also those before an error. Their memory is reused.
  * @param encode Gets several stretches at a time.
  */
-export function encodeInStretches(
+export async function* encodeInStretches(
   chunks: AsyncIterable<Float32Array>,
   sampleRate: number,
   encode: (stretch: Stretch) => Promise<EncodedStretch>,
 ): AsyncGenerator<EncodedStretch> {
-  const spare: ArrayBufferLike[] = [];
+  const spare: Spare = { samples: [], frames: [] };
   const start = (stretch: Stretch): Promise<EncodedStretch> =>
-    encode(stretch).finally(() => spare.push(stretch.samples.buffer));
-  return drainingFirst(chunks, (sound) => workAhead(toStretches(sound, sampleRate, spare), start));
+    encode(stretch).finally(() => spare.samples.push(stretch.samples.buffer));
+  for await (const encoded of drainingFirst(chunks, (sound) =>
+    workAhead(toStretches(sound, sampleRate, spare), start),
+  )) {
+    yield encoded;
+    spare.frames.push(encoded.frames.buffer);
+  }
 }

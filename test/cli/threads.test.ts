@@ -37,7 +37,7 @@ it.each([8000, 11_025, 16_000, 44_100, 48_000, 47_999, 192_000])(
     const [sharedFrames, sharedHeardAt]: [Float32Array[], number[]] = [[], []];
     const reading = async () => {
       for await (const stretch of encodeInStretches(failingAtEnd(), sampleRate, encode)) {
-        sharedFrames.push(stretch.frames.subarray(0, FRAME_SIZE * stretch.heardAt.length));
+        sharedFrames.push(stretch.frames.slice(0, FRAME_SIZE * stretch.heardAt.length));
         sharedHeardAt.push(...stretch.heardAt);
       }
     };
