@@ -1,18 +1,15 @@
 import type { Reporter } from '../method.js';
-import { align } from './alignment.js';
+import { BLOCK, Cast } from './cast.js';
 import type { ClusteringRules } from './clustering.js';
 import { Committer } from './committer.js';
 import { type Decisions, learnedDecisions } from './decisions.js';
 import type { FrameLog } from './frame-log.js';
 import { LabelSurvey } from './label-survey.js';
 import { Labels } from './labels.js';
-import type { KnownVoice, Voice } from './naming.js';
-import { type Cluster, createCluster, isVoiced, type Piece } from './piece.js';
-import { rejoin } from './rejoining.js';
-import { splitIntoPieces } from './segmentation.js';
+import type { KnownVoice } from './naming.js';
+import { createCluster, isVoiced, type Piece } from './piece.js';
 import { SETTINGS, type Thresholds } from './settings.js';
-import { likelySpeakers, MAX_SPEAKERS, SpeakerMemory } from './speaker-memory.js';
-import { type AlignedBlock, Survey } from './survey.js';
+import { MAX_SPEAKERS, SpeakerMemory } from './speaker-memory.js';
 import { SpeakerTracker } from './tracker.js';
 
 export interface DecoderOptions {
@@ -27,10 +24,6 @@ export interface DecoderOptions {
   readonly resumed: readonly { readonly name: string; readonly pieces: readonly Piece[] }[];
 }
 
-/** With no lag to keep, the view is revised after this many frames, 4 min. */
-const BLOCK = 3000;
-/** The frames on each side of a block that its last alignment takes in, so that no seam shows. */
-const MARGIN = 100;
 /**
  * A longer hop costs less, but leaves some frames less look-ahead. So a live stream spends on it this share of its lag
  * beyond the shortest, up to 0.64 s.
@@ -46,11 +39,13 @@ const LONGEST_HOP = 8;
  */
 export class Decoder {
   readonly labels: Labels;
-  private readonly tracker: SpeakerTracker;
+  private tracker: SpeakerTracker;
   private readonly committer: Committer;
   private readonly clustering: ClusteringRules;
   private readonly isLive: boolean;
   private readonly hop: number;
+  /** The most speakers that it remembers. */
+  private readonly capacity: number;
   /** How many frames it has taken in, and the end of the last voiced one. */
   private heard = 0;
   private voicedUntil = 0;
@@ -65,16 +60,14 @@ export class Decoder {
     const { lag, maxSpeakers, resumed, thresholds } = options;
     this.isLive = lag < Infinity;
     this.hop = this.isLive ? Math.min(LONGEST_HOP, Math.max(1, Math.round((lag - SHORTEST_LAG) * HOP_SHARE))) : BLOCK;
-    const capacity = this.isLive ? MAX_SPEAKERS : Infinity;
-    const memory = new SpeakerMemory(capacity);
-    memory.store(resumed.map(({ pieces }, label) => createCluster(pieces.map((piece) => ({ ...piece, label })))));
-    this.tracker = new SpeakerTracker(frames, memory);
+    this.capacity = this.isLive ? MAX_SPEAKERS : Infinity;
+    this.tracker = this.createTracker();
     const names = resumed.map(({ name }) => name);
     const survey =
       this.isLive && options.voices.length > 0 && frames.cepstra ? new LabelSurvey(frames.cepstra) : undefined;
-    this.labels = new Labels(options.voices, options.nameThreshold, names, capacity, maxSpeakers, survey);
-    this.labels.update(memory.speakers);
-    this.clustering = { ...thresholds, decisions, fewest: 1, most: maxSpeakers };
+    this.labels = new Labels(options.voices, options.nameThreshold, names, this.capacity, maxSpeakers, survey);
+    this.labels.update(this.tracker.speakers);
+    this.clustering = { ...thresholds, decisions, fewest: 1, most: this.isLive ? maxSpeakers : Infinity };
     const minSpeakers = this.isLive ? 1 : options.minSpeakers;
     const rules = { ...thresholds, minSpeakers, labelsOverlaps: !this.isLive };
     this.committer = new Committer(frames, this.labels, decisions, rules, report);
@@ -94,10 +87,7 @@ export class Decoder {
         this.commitLive(this.heard - this.options.lag + hop);
         tracker.retire(committer.length - SETTINGS.window);
         committer.dropBefore(tracker.start);
-      } else {
-        this.revise(this.clustering);
-        tracker.retire(this.heard);
-      }
+      } else this.closeBlock(this.heard, this.clustering);
     }
   }
 
@@ -109,9 +99,21 @@ export class Decoder {
     this.committer.end();
   }
 
-  private revise(rules: ClusteringRules): void {
+  private createTracker(): SpeakerTracker {
+    const memory = new SpeakerMemory(this.capacity);
+    const { resumed } = this.options;
+    memory.store(resumed.map(({ pieces }, label) => createCluster(pieces.map((piece) => ({ ...piece, label })))));
+    return new SpeakerTracker(this.frames, memory);
+  }
+
+  private closeBlock(end: number, rules: ClusteringRules): void {
+    this.revise(end, rules);
+    this.tracker.retire(end);
+  }
+
+  private revise(end: number, rules: ClusteringRules): void {
     const { committer, tracker } = this;
-    committer.markPieces(tracker.segment(this.heard));
+    committer.markPieces(tracker.segment(end));
     tracker.cluster(rules);
     this.labels.update(tracker.speakers);
   }
@@ -119,37 +121,37 @@ export class Decoder {
   private commitLive(until: number): void {
     const { committer, tracker } = this;
     if (this.voicedUntil <= committer.length) return committer.commit(until);
-    this.revise(this.clustering);
+    this.revise(this.heard, this.clustering);
     committer.commit(until, tracker.align(this.heard));
     committer.markPieces(tracker.pieces);
   }
 
-  /** The speakers are final now, so the whole recording is aligned to them. */
+  /**
+   * The speakers are final now, so the whole recording is aligned to them. `maxSpeakers` is applied only if there are too
+   * many, since it would otherwise merge the wrong two of those who are yet to be rejoined.
+   */
   private commitRecording(): void {
-    const { committer, frames, labels, options } = this;
-    this.revise({ ...this.clustering, fewest: options.minSpeakers });
-    const parts = this.tracker.speakers;
-    const survey = frames.cepstra && new Survey(frames.cepstra, this.alignBlocks(parts));
-    const wholes = survey ? rejoin(parts, survey, options.minSpeakers) : new Map<Cluster, Cluster>();
-    const speakers = [...new Set(parts.map((part) => wholes.get(part) ?? part))];
-    labels.update(speakers, survey && ((speaker): Voice => survey.voiceOf(speaker)));
-    for (const block of this.alignBlocks(parts)) {
-      const path = block.path.joined(wholes);
+    const { committer, options } = this;
+    let cast = this.findCast(this.clustering);
+    if (cast.speakers.length > options.maxSpeakers) {
+      const capped = { ...this.clustering, most: options.maxSpeakers };
+      this.tracker = this.createTracker();
+      for (let end = BLOCK; end <= this.heard; end += BLOCK) this.closeBlock(end, capped);
+      cast = this.findCast(capped);
+    }
+    const { speakers } = cast;
+    this.labels.update(speakers, (speaker) => cast.voiceOf(speaker));
+    for (const { end, path } of this.voicedUntil > 0 ? cast.blocks() : []) {
       if (speakers.length > 1 && speakers.length <= options.minSpeakers) path.hearEverybody();
-      committer.commit(block.end, path);
-      committer.dropBefore(block.end);
+      committer.commit(end, path);
+      committer.dropBefore(end);
     }
     committer.commit(this.heard);
   }
 
-  /** Aligns the recording a block at a time, unless nobody speaks in it. */
-  private *alignBlocks(speakers: readonly Cluster[]): Generator<AlignedBlock> {
-    const { frames, heard } = this;
-    for (let start = 0; start < heard && this.voicedUntil > 0; start += BLOCK) {
-      const end = Math.min(heard, start + BLOCK);
-      const [from, to] = [Math.max(0, start - MARGIN), Math.min(heard, end + MARGIN)];
-      const candidates = likelySpeakers(speakers, () => splitIntoPieces(frames, from, to));
-      yield { start, end, path: align(frames, from, to, candidates) };
-    }
+  private findCast(rules: ClusteringRules): Cast {
+    const fewest = this.options.minSpeakers;
+    this.revise(this.heard, { ...rules, fewest });
+    return new Cast(this.frames, this.tracker.speakers, fewest);
   }
 }

@@ -27,7 +27,7 @@ export interface NeuralOptions {
   voices?: readonly VoiceProfile[];
   /** The least `match`, from 0 to 1, at which a voice gets a name. Default 0.7. */
   nameThreshold?: number;
-  /** Whether to keep what a live stream has heard, about 9 MB an hour, for `refine()`. Default `false`. */
+  /** Whether to keep what a live stream has heard, about 10 MB an hour, for `refine()`. Default `false`. */
   history?: boolean;
 }
 

@@ -149,6 +149,12 @@ describe('in the file mode, two clusters with one supervector', () => {
     expect(turnsOf([first, again, [voice(4), 400, { accent: 1 }]])).toBe('S1 S2 S3');
   });
 
+  test('are one before maxSpeakers merges anybody else', () => {
+    const lines: Line[] = [first, [blend(A, B, 0.6), 400, { accent: 2 }], [null, 3000], again];
+    expect(turnsOf(lines, { minSpeakers: 2, maxSpeakers: 2 })).toBe('S1 S2 S1');
+    expect(turnsOf(lines, { maxSpeakers: 1 })).toBe('S1');
+  });
+
   test('are two if minSpeakers says so', () => {
     expect(turnsOf([first, other, again], { minSpeakers: 3 })).toBe('S1 S2 S3');
   });
