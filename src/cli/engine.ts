@@ -16,5 +16,5 @@ export function tuneEngine(): void {
 
 /** Audio that waits for another thread grows old, and the heap is so small that full collections would be frequent. */
 export function collectLessOften(): void {
-  setFlag('--heap-growing-percent=200');
+  setFlag('--heap-growing-percent=100');
 }
