@@ -90,11 +90,13 @@ export interface VoiceProfile {
   readonly embedding: readonly number[];
   /** Its mean voiceprint, 64 values, by which it is known in other recordings. */
   readonly voiceprint: readonly number[];
-  /**
-   * How it makes each kind of sound, in 640 values, and the weights that those were made for. Telephone speech has
-   * none, and neither has a live stream that was given no voices.
-   */
-  readonly supervector?: { readonly model: string; readonly values: readonly number[] };
+  /** How it makes each kind of sound. Telephone speech has none, and neither has a live stream without `voices`. */
+  readonly supervector?: {
+    /** The weights that made it. */
+    readonly model: string;
+    /** Its 640 values, of unit length together. */
+    readonly values: readonly number[];
+  };
   /** In a profile from a detector's `voices()`: the speaker as the decoder remembers them, to resume that stream. */
   readonly pieces?: readonly (readonly number[])[];
   /** Present if the embeddings were estimated from a profile of version 1. */
